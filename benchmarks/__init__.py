@@ -1,0 +1,1 @@
+"""Speed against the fastest CPU peers, as ratios within one run: `python -m benchmarks`."""

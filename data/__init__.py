@@ -1,0 +1,1 @@
+"""The shipped data sets; README.md gives the source and terms of each."""

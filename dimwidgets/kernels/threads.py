@@ -1,0 +1,101 @@
+"""Serial kernels spread over one thread pool.
+
+numba's own `parallel=True` aborts the process when two threads use it at once under its default
+layer on macOS, and slows many times over on a busy machine.
+"""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any, TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+Result = TypeVar("Result")
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(CORES, thread_name_prefix="dimwidgets")
+
+
+if hasattr(os, "register_at_fork"):  # a forked child inherits the pool but none of its threads
+    os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+def thread_count(n_jobs: int | None) -> int:
+    """None and -1 mean every core, -2 all but one, and so on."""
+    if n_jobs is None:
+        return CORES
+    return max(1, CORES + 1 + n_jobs if n_jobs < 0 else n_jobs)
+
+
+def over_blocks(
+    function: Callable[..., Result], count: int, block: int, *args: Any, n_jobs: int | None = None
+) -> list[Result]:
+    """Call `function(start, stop, *args)` on each block of `range(count)`; results come in block order.
+
+    The blocks do not depend on the number of threads, so neither does any sum over the results.
+    Ctrl-C takes effect between blocks: keep each well under a second.
+    """
+    starts = range(0, count, block)
+    waiting = deque(starts)
+    results: dict[int, Result] = {}
+
+    def take() -> int | None:
+        with suppress(IndexError):
+            return waiting.popleft()
+        return None
+
+    def work() -> None:
+        try:
+            while (start := take()) is not None:
+                results[start] = function(start, min(start + block, count), *args)
+        finally:
+            waiting.clear()  # after an error, the other threads stop too
+
+    helpers = [_pool().submit(work) for _ in range(min(thread_count(n_jobs), len(starts)) - 1)]
+    work()
+    for helper in helpers:
+        if not helper.cancel():  # a helper that a busy pool never started is not waited for
+            helper.result()
+    return [results[start] for start in starts]
+
+
+class _SerialBlas:
+    """The limit is process-wide, so overlapping users share one: the last to leave lifts it."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.users = 0
+        self.limit: Any = None
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self.lock:
+            if not self.users:
+                self.limit = _libraries().limit(limits=1, user_api="blas")
+            self.users += 1
+        try:
+            yield
+        finally:
+            with self.lock:
+                self.users -= 1
+                if not self.users:
+                    self.limit.restore_original_limits()
+
+
+@cache
+def _libraries() -> Any:
+    return ThreadpoolController()
+
+
+# BLAS rounds differently on each thread count, which an iterative method amplifies into another map,
+# and its idle threads spin on the cores that the kernels need.
+serial_blas = _SerialBlas()

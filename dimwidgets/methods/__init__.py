@@ -1,0 +1,1 @@
+"""The estimators, one file a method, and the stages that they share."""

@@ -1,0 +1,68 @@
+"""An iterative method is a generator of frames."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from tqdm import tqdm
+
+from dimwidgets.arrays import Array
+from dimwidgets.methods.inputs import remember_columns
+
+PROGRESS_DELAY = 3.0  # seconds; a shorter fit prints nothing
+
+
+class Frame:
+    """One moment of a run: the map after `iteration` steps, and its loss.
+
+    `loss` may be a number, or a function of no arguments that is called when the loss is first read.
+    """
+
+    def __init__(
+        self, iteration: int, embedding: ArrayLike, loss: float | Callable[[], float] = np.nan
+    ) -> None:
+        self.iteration = iteration
+        self.embedding: Array = np.array(embedding, order="C")  # a copy, as the method moves its own on
+        self._loss = loss
+
+    @property
+    def loss(self) -> float:
+        loss = self._loss
+        self._loss = value = float(loss() if callable(loss) else loss)
+        return value
+
+    def __repr__(self) -> str:
+        return f"Frame(iteration={self.iteration}, embedding of shape {self.embedding.shape})"
+
+
+class Iterative(BaseEstimator):
+    """An estimator whose `fit` runs its `steps` to the end."""
+
+    max_iter: Any
+
+    def steps(self, X: Any, y: Any = None, *, start: Frame | None = None) -> Iterator[Frame]:
+        """Validate at once, then return a generator of frames: the start, and one for each iteration.
+
+        The run ends at iteration `max_iter`, or sooner if it converges. With `start`, a frame of an
+        earlier run on the same rows, it goes on from that map and that iteration under the present
+        parameters. The estimator is left as it was.
+        """
+        raise NotImplementedError
+
+    def _keep(self, last: Any) -> None:
+        """Set the fitted attributes from the last frame."""
+        raise NotImplementedError
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Run to the end. After Ctrl-C the estimator is as it was before the call."""
+        frames = self.steps(X, y)
+        name = type(self).__name__
+        with tqdm(total=self.max_iter, desc=name, delay=PROGRESS_DELAY, leave=False) as progress:
+            for last in frames:
+                progress.update(last.iteration - progress.n)
+        self._keep(last)
+        self.n_iter_ = last.iteration
+        remember_columns(self, X)
+        return self

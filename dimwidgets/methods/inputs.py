@@ -1,0 +1,150 @@
+"""The one input stage: every estimator's table and labels pass through here."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
+
+from dimwidgets.arrays import Array
+
+MAX_CELLS = 500_000_000  # 4 GB as float64
+
+
+def check_size(X: Any, method: str, max_rows: int | None, advice: str = "") -> None:
+    """Refuse an oversized input from its shape alone, before anything is copied."""
+    shape = X.shape if hasattr(X, "shape") else (len(X),) if hasattr(X, "__len__") else ()
+    if shape and max_rows is not None and shape[0] > max_rows:
+        raise ValueError(
+            f"{method} takes at most {max_rows:,} rows, and this input has {shape[0]:,}. "
+            f"Use a random sample of the rows{advice and ', or ' + advice}."
+        )
+    if len(shape) == 2 and shape[0] * shape[1] > MAX_CELLS:
+        raise ValueError(
+            f"{method} takes at most {MAX_CELLS:,} cells, and this input has {shape[0]:,} × {shape[1]:,}. "
+            "Use fewer rows or columns; scikit-learn's TruncatedSVD shrinks a sparse table."
+        )
+
+
+def as_table(X: Any, *, min_rows: int = 1, keep_float32: bool = False) -> Array:
+    """Any table of numbers as a C-ordered float array, which may be `X` itself: never write to it."""
+    if isinstance(X, pd.DataFrame):
+        _refuse_text(X)
+        X = X.astype(object).fillna(np.nan) if any(dtype.kind == "O" for dtype in X.dtypes) else X
+    elif isinstance(X, np.ma.MaskedArray):
+        X = X.astype(float).filled(np.nan)
+    dtype = [np.float64, np.float32] if keep_float32 else np.float64
+    try:
+        table = check_array(
+            X, accept_sparse=True, dtype=dtype, ensure_all_finite=False, ensure_min_samples=min_rows
+        )
+    except ValueError:
+        if isinstance(X, list | np.ndarray) and (cells := np.asarray(X, dtype=object)).ndim == 2:
+            _refuse_text(pd.DataFrame(cells))
+        raise
+    return np.ascontiguousarray(table.toarray() if sparse.issparse(table) else table)
+
+
+def as_features(X: Any, *, min_rows: int = 2, keep_float32: bool = False) -> Array:
+    """Rows to fit: finite, and not all the same."""
+    table = as_table(X, min_rows=min_rows, keep_float32=keep_float32)
+    _refuse_gaps(table, X)
+    if len(table) > 1 and (table[0] == table[-1]).all() and (table.min(0) == table.max(0)).all():
+        raise ValueError(f"All {len(table):,} rows are equal, so there is no structure to find.")
+    return table
+
+
+def as_new_rows(estimator: Any, X: Any, *, keep_float32: bool = False) -> Array:
+    """Rows for `transform` or `predict`: finite, with the columns that were fitted."""
+    check_is_fitted(estimator)
+    check_size(X, type(estimator).__name__, None)
+    table = as_table(X, keep_float32=keep_float32)
+    validate_data(estimator, _with_text_header(X, table), reset=False, skip_check_array=True)
+    _refuse_gaps(table, X)
+    return table
+
+
+def remember_columns(estimator: Any, X: Any) -> None:
+    """Set `n_features_in_` and `feature_names_in_`; call it last, so that a failed fit changes nothing."""
+    table = X if hasattr(X, "shape") else np.asarray(X)
+    validate_data(estimator, _with_text_header(X, table), skip_check_array=True)
+
+
+def as_classes(y: Any, n_rows: int, method: str) -> tuple[Array, Array]:
+    """The distinct labels as written, and each row's position among them."""
+    if y is None:
+        raise ValueError(
+            f"{method} requires y to be passed, but the target y is None: give each row a label."
+        )
+    labels = column_or_1d(y, warn=True)
+    if len(labels) != n_rows:
+        raise ValueError(f"There are {n_rows:,} rows but {len(labels):,} labels.")
+    if (missing := np.flatnonzero(pd.isna(labels))).size:
+        raise ValueError(
+            f"{missing.size:,} labels are missing (NaN), the first in row {missing[0]}. Drop those rows."
+        )
+    if labels.dtype.kind == "f" and not (np.isfinite(labels) & (labels == labels.round())).all():
+        raise ValueError(f"Unknown label type: {method} needs classes, and these labels are continuous.")
+    codes, classes = pd.factorize(labels, sort=True)
+    if len(classes) == 1:
+        raise ValueError(f"{method} needs two classes or more, and the labels hold one class: {classes[0]}.")
+    if len(classes) == n_rows > 2:
+        raise ValueError(f"Each of the {n_rows:,} rows has its own label: that is an ID, not a class.")
+    return np.asarray(classes, dtype=labels.dtype), codes
+
+
+def check_number(name: str, value: Any, low: float, high: float = np.inf, *, whole: bool = False) -> None:
+    """Refuse a parameter that is not a number from `low` to `high`."""
+    kind = (int, np.integer) if whole else Real
+    if isinstance(value, bool) or not isinstance(value, kind) or not low <= value <= high or value == np.inf:
+        span = f"of at least {low:g}" if high == np.inf else f"from {low:g} to {high:g}"
+        raise ValueError(f"{name} must be a {'whole ' * whole}number {span}, not {value!r}.")
+
+
+def check_choice(name: str, value: Any, choices: tuple[Any, ...]) -> None:
+    """Refuse a parameter that is not one of `choices`."""
+    if isinstance(value, np.ndarray) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+
+
+def column_scales(table: Array) -> Array:
+    """Each column's standard deviation (divisor n - 1), and 1 where the column is constant.
+
+    Constant means equal values: the computed deviation of a column of 0.1 is 3e-17, not 0.
+    """
+    return np.where(table.min(0) == table.max(0), 1.0, table.std(0, ddof=1, dtype=np.float64))
+
+
+def _with_text_header(X: Any, table: Any) -> Any:
+    """scikit-learn refuses a header that mixes numbers and text."""
+    if not isinstance(X, pd.DataFrame):
+        return table
+    return X.rename(columns=str) if any(isinstance(name, str) for name in X.columns) else table
+
+
+def _refuse_text(frame: pd.DataFrame) -> None:
+    for position, dtype in enumerate(frame.dtypes):
+        if dtype.kind in "biufc":
+            continue
+        cells = frame.iloc[:, position].astype(object)
+        text = np.flatnonzero(cells.notna() & pd.to_numeric(cells, errors="coerce").isna())
+        if text.size:
+            raise ValueError(
+                f"Column {frame.columns[position]!r} holds text in {text.size:,} of {len(frame):,} rows, "
+                f"first {cells.iloc[text[0]]!r} in row {text[0]}. Leave the column out, or code it as numbers."
+            )
+
+
+def _refuse_gaps(table: Array, X: Any) -> None:
+    if np.isfinite(table).all():
+        return
+    gaps = ~np.isfinite(table)
+    column = int(gaps.any(axis=0).argmax())
+    rows = np.flatnonzero(gaps[:, column])
+    name = X.columns[column] if isinstance(X, pd.DataFrame) else column
+    raise ValueError(
+        f"Column {name!r} is missing (NaN) or infinite (inf) in {rows.size:,} of {len(table):,} rows, first "
+        f"in row {rows[0]}; the table has {gaps.sum():,} such cells in all. Drop those rows or fill them in."
+    )

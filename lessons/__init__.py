@@ -1,0 +1,1 @@
+"""The course: one notebook a lesson, in lecture order."""

@@ -1,0 +1,28 @@
+import pytest
+from threadpoolctl import threadpool_info
+
+from dimwidgets.kernels.threads import over_blocks, serial_blas
+
+
+@pytest.mark.parametrize("n_jobs", [None, 1, 2, 7, -1])
+def test_blocks_cover_the_range_in_order(n_jobs):
+    assert over_blocks(lambda *block: block, 10, 4, n_jobs=n_jobs) == [(0, 4), (4, 8), (8, 10)]
+
+
+def test_an_error_in_one_block_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        over_blocks(lambda start, stop: 1 / (start - 50), 100, 1)
+
+
+def test_overlapping_blas_limits_end_with_the_last():
+    def threads():
+        return [library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"]
+
+    before = threads()
+    first, second = serial_blas(), serial_blas()
+    first.__enter__()
+    second.__enter__()
+    first.__exit__(None, None, None)
+    assert 1 in threads()
+    second.__exit__(None, None, None)
+    assert threads() == before
