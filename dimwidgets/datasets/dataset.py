@@ -1,8 +1,13 @@
 """The one type that shipped sets, generators and the user's own tables share."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
 
 from dimwidgets.arrays import Array
+from dimwidgets.datasets.report import Report
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,6 +29,59 @@ class Dataset:
     is_dissimilarity: bool = False
     extras: dict[str, Array] = field(default_factory=dict)
     """Further facts with one entry a row, such as a subtype or a generator's true coordinates."""
+    black_and_white: tuple[float, float] = (0, 255)
+    """The values in `X` of a black pixel and of a white one."""
+    report: Report | None = None
+    """What was read and what was left out, for the user's own table."""
+
+    @property
+    def has_classes(self) -> bool:
+        """Whether `y` names groups, as against being absent or a continuous value."""
+        if self.y is None:
+            return False
+        if self.y.dtype.kind not in "iuf":
+            return True
+        values = np.unique(self.y[~np.isnan(self.y)])
+        # Whole numbers that hardly repeat, such as prices, are measurements.
+        return bool((values == values.round()).all()) and len(values) <= max(12, min(100, len(self.y) // 4))
+
+    def as_images(self, rows: ArrayLike) -> Array:
+        """Pictures like `images` from one or more rows like those of `X`, rebuilt ones for instance."""
+        if self.images is None:
+            raise ValueError(f"The rows of {self.title!r} are not pictures.")
+        pixels = np.asarray(rows, dtype=np.float32)
+        if pixels.shape[-1:] != self.X.shape[1:]:
+            raise ValueError(f"A picture needs a row of {self.X.shape[1]} values; got shape {pixels.shape}.")
+        return to_grey(pixels, self.black_and_white).reshape(*pixels.shape[:-1], *self.images.shape[1:])
+
+    def take(self, rows: ArrayLike | slice) -> "Dataset":
+        """A copy with only these rows, given as positions, a mask or a slice."""
+        index = np.arange(len(self.X))[rows if isinstance(rows, slice) else np.atleast_1d(rows).tolist()]
+        X = self.X[index]
+        return replace(
+            self,
+            X=X[:, index] if self.is_dissimilarity else X,
+            y=None if self.y is None else self.y[index],
+            names=None if self.names is None else tuple(self.names[row] for row in index),
+            images=None if self.images is None else self.images[index],
+            extras={key: values[index] for key, values in self.extras.items()},
+        )
+
+    def sample(self, n: int, seed: int = 0) -> "Dataset":
+        """At most `n` random rows, in their order, with each class keeping its share."""
+        return self.take(self.sample_rows(n, seed))
+
+    def sample_rows(self, n: int, seed: int = 0) -> Array:
+        """The positions of the rows of `sample`. Every class appears if `n` allows."""
+        if not isinstance(n, int | np.integer) or n < 1:
+            raise ValueError(f"A sample needs a whole number of rows, at least 1, not {n!r}.")
+        order = np.random.default_rng(seed).permutation(len(self.X))
+        if self.y is not None and self.has_classes:
+            codes = pd.factorize(self.y[order], use_na_sentinel=False)[0]
+            # The k-th of a class's m rows is due at time k / m, so all classes fill up at one pace.
+            due = pd.Series(codes).groupby(codes).cumcount().to_numpy() / np.bincount(codes)[codes]
+            order = order[np.argsort(due, kind="stable")]
+        return np.sort(order[:n])
 
     def __repr__(self) -> str:
         rows, columns = self.X.shape
@@ -31,3 +89,10 @@ class Dataset:
             f"{rows} × {rows} dissimilarities" if self.is_dissimilarity else f"{rows} rows, {columns} columns"
         )
         return f"Dataset({self.title!r}: {shape})"
+
+
+def to_grey(pixels: Array, black_and_white: tuple[float, float]) -> Array:
+    """Pixel values as grey levels from 0 to 255, clipped where a rebuilt picture overshoots."""
+    black, white = black_and_white
+    grey = (pixels.astype(np.float32) - black) * (255 / (white - black))
+    return np.asarray(grey.clip(0, 255).round(), dtype=np.uint8)

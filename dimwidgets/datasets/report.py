@@ -1,0 +1,40 @@
+"""The account of how a user's table became a data set."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """What was read, what was left out and why. Its text quotes the user's file: escape it in HTML."""
+
+    rows: int
+    used: tuple[str, ...]
+    label: str | None = None
+    names: str | None = None
+    left_out: dict[str, str] = field(default_factory=dict)
+    """The reason for each column that was left out."""
+    missing: dict[str, int] = field(default_factory=dict)
+    """The number of missing cells in each column that has any."""
+    notes: tuple[str, ...] = ()
+    """What else was done: rows skipped or dropped, cells filled in."""
+
+    @property
+    def changes(self) -> list[str]:
+        """One sentence for each way in which the result differs from the table."""
+        return [*(f"Left out {name!r}: {why}." for name, why in self.left_out.items()), *self.notes]
+
+    def __repr__(self) -> str:
+        lines = [f"{self.rows:,} rows, {len(self.used):,} columns used: {listing(self.used)}."]
+        lines += [
+            f"{role}: {name!r}." for role, name in [("Label", self.label), ("Names", self.names)] if name
+        ]
+        gaps = ", ".join(f"{count:,} in {name!r}" for name, count in list(self.missing.items())[:20])
+        lines.append(f"Missing cells: {gaps or 'none'}{', …' * (len(self.missing) > 20)}.")
+        return "\n".join([*lines, *self.changes])
+
+
+def listing(names: tuple[str, ...] | list[str], most: int = 20) -> str:
+    """Quoted names for a message, cut short if there are many."""
+    return ", ".join(map(repr, names[:most])) + (
+        f" and {len(names) - most:,} more" if len(names) > most else ""
+    )
