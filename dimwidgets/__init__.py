@@ -2,5 +2,7 @@
 
 from dimwidgets import datasets
 from dimwidgets.methods.frames import Frame
+from dimwidgets.methods.sne import SNE
+from dimwidgets.methods.tsne import TSNE
 
-__all__ = ["Frame", "datasets"]
+__all__ = ["SNE", "TSNE", "Frame", "datasets"]

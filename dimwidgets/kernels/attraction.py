@@ -1,0 +1,86 @@
+"""The attraction between neighbours, which SNE and t-SNE share.
+
+A map is three rows of float32, one for each coordinate, with zeros in the rows that it does not use;
+`solid` says whether it uses the third. Two points at distance d have the similarity
+w = (1 + d²/dof)^-dof: that is 1 / (1 + d²) at dof = 1, and SNE's exp(-d²) at dof = ∞.
+"""
+
+import numpy as np
+
+from dimwidgets.arrays import Array
+from dimwidgets.kernels.elementary import f32, log32
+from dimwidgets.kernels.jit import inlined, kernel
+
+Vector = tuple[np.float32, np.float32, np.float32]
+Sums = tuple[np.float32, np.float32, np.float32, np.float32]
+
+
+@inlined
+def point_at(Y: Array, i: int) -> Vector:
+    return Y[0, i], Y[1, i], Y[2, i]
+
+
+@inlined
+def offset(point: Vector, Y: Array, j: int, solid: bool) -> Sums:
+    """The vector from y_j to the point, and its squared length."""
+    dx, dy = point[0] - Y[0, j], point[1] - Y[1, j]
+    dz = point[2] - Y[2, j] if solid else f32(0)
+    return dx, dy, dz, dx * dx + dy * dy + dz * dz
+
+
+@inlined
+def pull_on(point: Vector, columns: Array, p: Array, Y: Array, dof: np.float32, solid: bool) -> Sums:
+    """Σ_j k_j (y_j - y) and Σ_j k_j, for springs of stiffness k_j = p_j / (1 + d²/dof)."""
+    fx = fy = fz = total = f32(0)
+    for edge in range(len(columns)):
+        dx, dy, dz, squared = offset(point, Y, columns[edge], solid)
+        stiffness = p[edge] / (f32(1) + squared / dof)
+        fx -= stiffness * dx
+        fy -= stiffness * dy
+        fz -= stiffness * dz
+        total += stiffness
+    return fx, fy, fz, total
+
+
+@kernel
+def attract(
+    start: int,
+    stop: int,
+    starts: Array,
+    columns: Array,
+    p: Array,
+    Y: Array,
+    dof: np.float32,
+    solid: bool,
+    out: Array,
+) -> None:
+    """Rows 0 to 2 of `out` get the pull on each point, and row 3 the stiffness of its springs."""
+    for i in range(start, stop):
+        edges = slice(starts[i], starts[i + 1])
+        if solid:  # a constant argument gives each case its own loop
+            sums = pull_on(point_at(Y, i), columns[edges], p[edges], Y, dof, True)
+        else:
+            sums = pull_on(point_at(Y, i), columns[edges], p[edges], Y, dof, False)
+        out[0, i], out[1, i], out[2, i], out[3, i] = sums
+
+
+@inlined
+def energy_at(point: Vector, columns: Array, p: Array, Y: Array, dof: np.float32) -> np.float32:
+    """-Σ_j p_j log w_j: the energy in one point's springs."""
+    total = f32(0)
+    for edge in range(len(columns)):
+        squared = offset(point, Y, columns[edge], True)[3]
+        total += p[edge] * (squared if dof == np.inf else dof * log32(f32(1) + squared / dof))
+    return total
+
+
+@kernel
+def spring_energy(
+    start: int, stop: int, starts: Array, columns: Array, p: Array, Y: Array, dof: np.float32
+) -> float:
+    """-Σ p_ij log w_ij over these rows."""
+    total = 0.0
+    for i in range(start, stop):
+        edges = slice(starts[i], starts[i + 1])
+        total += float(energy_at(point_at(Y, i), columns[edges], p[edges], Y, dof))
+    return total

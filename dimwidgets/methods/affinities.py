@@ -1,0 +1,125 @@
+"""The similarities P that SNE and t-SNE try to reproduce in the map."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from dimwidgets.arrays import Array
+from dimwidgets.kernels.affinities import calibrate, symmetrise
+from dimwidgets.kernels.threads import over_blocks
+from dimwidgets.methods.inputs import check_number
+from dimwidgets.methods.neighbours import Neighbours
+
+MAX_PAIRS = 60_000_000  # about 2.5 GB while P is built
+PAIRS_PER_BLOCK = 60_000
+
+
+class Affinities:
+    """Each row's Gaussian over the other rows, as wide as the perplexity asks (Hinton and Roweis, 2002).
+
+    Parameters
+    ----------
+    X : array-like of shape (n_rows, n_features), or Neighbours
+        Pass `Neighbours(X, metric)` for a metric other than the Euclidean.
+    perplexity : float
+        The effective number of neighbours 2^H, from 1 to n_rows - 1.
+    exact : bool
+        Whether a Gaussian covers all other rows, or only the nearest 3 × perplexity (van der Maaten, 2014).
+
+    Attributes
+    ----------
+    conditional : sparse array of shape (n_rows, n_rows)
+        Row i holds p(j|i) ∝ exp(-d_ij² / 2σ_i²), and sums to 1.
+    joint : sparse array of shape (n_rows, n_rows)
+        p_ij = (p(j|i) + p(i|j)) / 2n. The whole array sums to 1.
+    sigmas : ndarray of shape (n_rows,)
+        Each σ_i, in the units of the data.
+    """
+
+    def __init__(self, X: Any, perplexity: float, *, exact: bool = False, n_jobs: int | None = None) -> None:
+        self.neighbours = Neighbours.of(X, "euclidean", n_jobs)
+        self.n_rows = self.neighbours.n_rows
+        self.perplexity = perplexity
+        self._indices, squared = self.neighbours.nearest(count_neighbours(self.n_rows, perplexity, exact))
+        squared = self._resolve_outliers(squared)
+        self._p, betas = gaussian_rows(squared, perplexity, n_jobs)
+        self.sigmas: Array = self.neighbours.scale / np.sqrt(2 * betas)
+
+    @property
+    def conditional(self) -> Any:
+        starts = np.arange(self.n_rows + 1) * self._p.shape[1]
+        return self._sparse(starts, self._indices.ravel(), self._p.ravel())
+
+    @property
+    def joint(self) -> Any:
+        return self._sparse(*self.edges)
+
+    @cached_property
+    def edges(self) -> tuple[Array, Array, Array]:
+        """The joint P as the kernels read it: where each row starts, its columns, and its values."""
+        room = 2 * self._p.size
+        starts, slots = np.empty(self.n_rows + 1, np.int64), np.full(self.n_rows, -1, np.int32)
+        columns, values = np.empty(room, np.uint32), np.zeros(room, np.float32)
+        symmetrise(
+            np.ascontiguousarray(self._indices).view(np.uint32), self._p, starts, columns, values, slots
+        )
+        return starts, columns[: starts[-1]], values[: starts[-1]]
+
+    def entropy(self, *, joint: bool) -> float:
+        """-Σ p log p over the joint P, or over all the conditional rows, in nats."""
+        p = self.edges[2] if joint else self._p.ravel()
+
+        def block(start: int, stop: int) -> float:
+            part = p[start:stop]
+            return -float(np.sum(part * np.log(np.maximum(part, 1e-30)), dtype=np.float64))
+
+        return sum(over_blocks(block, len(p), PAIRS_PER_BLOCK, n_jobs=1))
+
+    def row(self, i: int, *, joint: bool) -> Array:
+        """One row of the joint or the conditional P as a dense vector, scaled to sum to 1."""
+        starts, columns, values = self.edges
+        edges = slice(starts[i], starts[i + 1])
+        where, p = (columns[edges], values[edges]) if joint else (self._indices[i], self._p[i])
+        return np.bincount(where, p / p.sum(dtype=np.float64), self.n_rows)
+
+    def _sparse(self, starts: Array, columns: Array, values: Array) -> Any:
+        shape = (self.n_rows, self.n_rows)
+        return csr_array((values.astype(float), columns.astype(int), starts), shape=shape).sorted_indices()
+
+    def _resolve_outliers(self, squared: Array) -> Array:
+        """From a far outlier all distances round to one float32, so find their differences in float64."""
+        far = np.flatnonzero(squared[:, 0] > 0.999 * squared[:, -1])
+        if not far.size or (points := self.neighbours.points) is None:
+            return squared
+        squared, self._indices = squared.copy(), self._indices.copy()
+        for i in far:
+            others = points[self._indices[i]].astype(np.float64)
+            # |x - a|² - |x - b|² = (a - b)·(a + b - 2x), with no large terms to cancel.
+            gaps = ((others - others[0]) * (others + others[0] - 2 * points[i])).sum(1)
+            order = gaps.argsort(kind="stable")
+            squared[i], self._indices[i] = gaps[order] - gaps.min(), self._indices[i, order]
+        return squared
+
+
+def count_neighbours(n_rows: int, perplexity: float, exact: bool) -> int:
+    """How many rows each Gaussian covers; refuses a perplexity that is out of reach or too costly."""
+    check_number(f"With {n_rows:,} rows, perplexity", perplexity, 1, n_rows - 1)
+    k = n_rows - 1 if exact else min(n_rows - 1, int(3 * perplexity + 1))
+    if n_rows * k > MAX_PAIRS:
+        advice = "affinities='nearest'" if exact else "a lower perplexity"
+        raise ValueError(
+            f"P would hold {n_rows:,} × {k:,} pairs, and the limit is {MAX_PAIRS:,}. "
+            f"Use {advice}, or a random sample of the rows."
+        )
+    return k
+
+
+def gaussian_rows(squared: Array, perplexity: float, n_jobs: int | None) -> tuple[Array, Array]:
+    """The probabilities and the precisions 1 / (2σ²) for rows of sorted squared distances."""
+    n, k = squared.shape
+    p, betas = np.empty((n, k), np.float32), np.empty(n)
+    squared = np.require(squared, np.float32, "CW")
+    over_blocks(calibrate, n, 1 + PAIRS_PER_BLOCK // k, squared, float(perplexity), p, betas, n_jobs=n_jobs)
+    return p, betas

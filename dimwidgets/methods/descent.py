@@ -1,0 +1,80 @@
+"""The gradient descent that SNE and t-SNE share."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from dimwidgets.arrays import Array
+from dimwidgets.kernels.descent import advance
+from dimwidgets.methods.divergence import Divergence, as_coordinates
+from dimwidgets.methods.forces import Explanation
+from dimwidgets.methods.frames import Frame
+
+EASE_FROM, EASE_UNTIL = 125, 250  # the iterations between which exaggeration fades out
+WARM_UP = 20  # steps until the full learning rate, so that neither a start nor a new parameter jolts the map
+MOMENTUM = 0.9
+RATE = 0.3
+REACH = 0.1  # the longest step, as a share of the map's radius
+
+
+class ForceFrame(Frame):
+    """A frame of SNE or t-SNE. `objective` is its loss function, and `exaggeration` the factor on its step."""
+
+    def __init__(self, iteration: int, embedding: Array, objective: Divergence, exaggeration: float) -> None:
+        super().__init__(iteration, embedding, lambda: objective.loss(points))
+        points = self.embedding  # a closure over `self` would be a cycle, and keep the map from being freed
+        self.objective, self.exaggeration = objective, exaggeration
+
+    def explain(self, row: int) -> Explanation:
+        """The row's sigma, its similarities in the data and in this map, and the forces on it."""
+        return self.objective.explain(self.embedding, row)
+
+
+def descend(
+    objective: Divergence, start: Frame, max_iter: int, exaggeration: float, learning_rate: float | None
+) -> Iterator[ForceFrame]:
+    """Yield the start, and the map after each step up to `max_iter`.
+
+    Without a learning rate, each point gets its own: one over the stiffness of its springs, which is the
+    step that would bring it to rest if all other points stood still (Yang, Peltonen and Kaski, 2015).
+    """
+    dims = start.embedding.shape[1]
+    Y = as_coordinates(start.embedding)
+    velocity = np.zeros_like(Y)
+    repulsion = objective.repulsion_for_run()
+    yield ForceFrame(start.iteration, Y[:dims].T, objective, 1.0)
+    for step, iteration in enumerate(range(start.iteration, max_iter)):
+        pull, stiffness = objective.attraction(Y, dims)
+        if step % objective.refresh == 0 or step < WARM_UP:
+            push = repulsion(Y, dims)[0]
+            factor = _scheduled(exaggeration, iteration)
+            if factor > 1:
+                factor = min(factor, _bearable(Y[:dims], pull[:dims]))
+        warmth = min(1.0, (step + 1) / WARM_UP)
+        if learning_rate is None:
+            rates = RATE * warmth / factor / np.maximum(stiffness, 1e-30)
+        else:
+            rates = np.full_like(stiffness, warmth * learning_rate)
+        advance(Y, velocity, factor * pull + push, rates, np.float32(MOMENTUM), REACH)
+        yield ForceFrame(iteration + 1, Y[:dims].T, objective, factor)
+
+
+def _scheduled(exaggeration: float, iteration: int) -> float:
+    """The full factor at first, then a geometric fade to 1: a sudden release would make the map burst."""
+    left = (EASE_UNTIL - iteration) / (EASE_UNTIL - EASE_FROM)
+    return float(exaggeration ** min(max(left, 0.0), 1.0))
+
+
+def _bearable(Y: Array, pull: Array) -> float:
+    """The largest exaggeration under which no direction of a small map collapses.
+
+    In a small map the repulsion on a point is 4 y / n. Where the pull along some direction outweighs that,
+    as it does on few rows or at a high perplexity, the map would shrink to a line or a point.
+    """
+    centred = Y - Y.mean(1, keepdims=True, dtype=float)
+    outward = np.einsum("ai,bi->ab", centred, centred) * 4 / Y.shape[1]
+    inward = -np.einsum("ai,bi->ab", centred, pull.astype(float))
+    spreads, axes = np.linalg.eigh(outward)
+    whiten = axes / np.sqrt(np.maximum(spreads, 1e-9 * spreads[-1] + 1e-300))
+    ratio = np.linalg.eigvalsh(whiten.T @ inward @ whiten)[-1]
+    return max(1.0, 0.9 / max(float(ratio), 1e-9))

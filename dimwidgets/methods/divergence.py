@@ -1,0 +1,116 @@
+"""The loss of SNE and t-SNE, KL(P‖Q), and the two forces that make up its gradient.
+
+With q = w / Z, the loss is Σ p log p - Σ p log w + log Z. The middle term pulls neighbours together,
+and the last pushes all points apart. A method supplies only that last term.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dimwidgets.arrays import Array
+from dimwidgets.kernels.attraction import attract, spring_energy
+from dimwidgets.kernels.threads import over_blocks
+from dimwidgets.methods.affinities import Affinities
+from dimwidgets.methods.forces import Explanation
+from dimwidgets.methods.inputs import check_number
+
+EDGES_PER_BLOCK = 120_000
+PAIRS_PER_BLOCK = 900_000
+
+
+def as_coordinates(embedding: Array) -> Array:
+    """A map as the kernels read it: three float32 rows, with zeros for the axes that it lacks."""
+    Y = np.zeros((3, len(embedding)), np.float32)
+    Y[: embedding.shape[1]] = embedding.T
+    return Y
+
+
+def even_block(count: int, cost: int, cost_per_block: int) -> int:
+    """The length of a block when `count` items share `cost`: one block, or an even number up to 64."""
+    blocks = min(max(1, 2 * round(cost / cost_per_block / 2)), 64)
+    return -(-count // blocks)
+
+
+class Divergence:
+    """KL(P‖Q) as a function of the map; `SNE.objective` and `TSNE.objective` return one."""
+
+    dof = np.inf  # of the similarity w = (1 + d²/dof)^-dof, which is exp(-d²) in the limit
+    joint = True  # whether P and Q sum to 1 as a whole, or in each row
+    refresh = 1  # for how many steps of the descent one repulsion serves
+
+    def __init__(self, affinities: Affinities, n_jobs: int | None) -> None:
+        self.affinities, self.n_jobs = affinities, n_jobs
+        self.n_rows = n = affinities.n_rows
+        self._edge_block = even_block(n, len(affinities.edges[1]), EDGES_PER_BLOCK)
+        self._pair_block = even_block(n, n * n, PAIRS_PER_BLOCK)
+
+    def repulsion(self, Y: Array, dims: int) -> tuple[Array, float]:
+        """The push 4 Σ_j q_ij (y_i - y_j) / (1 + d²/dof) on each point, and log Z."""
+        raise NotImplementedError
+
+    def repulsion_for_run(self) -> Callable[[Array, int], tuple[Array, float]]:
+        """`repulsion` for the maps of one run in turn, which may reuse work from one to the next."""
+        return self.repulsion
+
+    def attraction(self, Y: Array, dims: int) -> tuple[Array, Array]:
+        """The pull 4 Σ_j p_ij (y_j - y_i) / (1 + d²/dof) on each point, and the stiffness of its springs."""
+        sums = np.empty((4, self.n_rows), np.float32)
+        inputs = (*self.affinities.edges, Y, np.float32(self.dof), dims == 3, sums)
+        over_blocks(attract, self.n_rows, self._edge_block, *inputs, n_jobs=self.n_jobs)
+        sums *= 4
+        return sums[:3], sums[3]
+
+    def loss(self, embedding: ArrayLike) -> float:
+        """KL(P‖Q) of a map of shape (n_rows, 1 to 3), in nats; for conditional SNE, the sum over the rows."""
+        Y, dims = self._read(embedding)
+        inputs = (*self.affinities.edges, Y, np.float32(self.dof))
+        energy = sum(over_blocks(spring_energy, self.n_rows, self._edge_block, *inputs, n_jobs=self.n_jobs))
+        return max(0.0, self._mass * (energy + self.repulsion(Y, dims)[1]) - self._entropy)
+
+    def forces(self, embedding: ArrayLike) -> tuple[Array, Array]:
+        """The attraction and the repulsion on each point, both shaped like the map."""
+        Y, dims = self._read(embedding)
+        pull, push = self.attraction(Y, dims)[0], self.repulsion(Y, dims)[0]
+        return self._mass * pull[:dims].T.astype(float), self._mass * push[:dims].T.astype(float)
+
+    def gradient(self, embedding: ArrayLike) -> Array:
+        """The gradient of `loss`, shaped like the map."""
+        pull, push = self.forces(embedding)
+        return np.negative(pull + push)
+
+    def explain(self, embedding: Array, row: int) -> Explanation:
+        """One row's similarities in the data and in this map, and the forces on it."""
+        check_number("row", row, 0, self.n_rows - 1, whole=True)
+        squared = np.square(embedding - embedding[row], dtype=float).sum(1)
+        log_w = -squared if self.dof == np.inf else -self.dof * np.log1p(squared / self.dof)
+        log_w[row] = -np.inf
+        w = np.exp(log_w - log_w.max())
+        pull, push = self.forces(embedding)
+        p = self.affinities.row(row, joint=self.joint)
+        return Explanation(float(self.affinities.sigmas[row]), p, w / w.sum(), pull[row], push[row])
+
+    @property
+    def _mass(self) -> int:
+        """The sum of P."""
+        return 1 if self.joint else self.n_rows
+
+    @cached_property
+    def _entropy(self) -> float:
+        return self.affinities.entropy(joint=self.joint)
+
+    def _read(self, embedding: ArrayLike) -> tuple[Array, int]:
+        points = check_map("The map", embedding, self.n_rows)
+        return as_coordinates(points), points.shape[1]
+
+
+def check_map(name: str, embedding: ArrayLike, n_rows: int) -> Array:
+    """Refuse anything but finite coordinates for each row, in 1 to 3 dimensions."""
+    points = np.asarray(embedding, dtype=float)
+    if points.ndim != 2 or len(points) != n_rows or not 1 <= points.shape[1] <= 3:
+        raise ValueError(f"{name} needs {n_rows:,} rows and 1 to 3 columns, and its shape is {points.shape}.")
+    if not np.abs(points).max() < 1e15:  # float32 must hold the squares
+        raise ValueError(f"{name} holds NaN, infinity or a number beyond 1e15.")
+    return points

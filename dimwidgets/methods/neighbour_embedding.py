@@ -1,0 +1,118 @@
+"""What SNE and t-SNE have in common: everything but the similarity Q in the map."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import check_random_state
+
+from dimwidgets.arrays import Array
+from dimwidgets.methods.affinities import Affinities, count_neighbours
+from dimwidgets.methods.descent import ForceFrame, descend
+from dimwidgets.methods.divergence import Divergence, check_map
+from dimwidgets.methods.frames import Frame, Iterative
+from dimwidgets.methods.inputs import check_choice, check_number, check_size
+from dimwidgets.methods.neighbours import Neighbours
+
+START_SPREAD = 0.01  # small enough for every point to feel every other
+
+
+def default_perplexity(n_rows: int) -> float:
+    """30, or less where 3 × 30 neighbours would be more rows than there are."""
+    return min(30.0, max(1.0, (n_rows - 1) / 3))
+
+
+class NeighbourEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iterative):
+    """A map whose similarities Q match the data's similarities P. A subclass supplies `_divergence`."""
+
+    MAX_ROWS: int
+    n_components: int
+    perplexity: float | None
+    early_exaggeration: float
+    learning_rate: float | str
+    affinities: str
+    metric: str
+    init: Any
+    random_state: Any
+    n_jobs: int | None
+
+    def _divergence(self, affinities: Affinities) -> Divergence:
+        raise NotImplementedError
+
+    def objective(self, X: Any) -> Divergence:
+        """What a run on `X` minimises: it has `.loss(map)`, `.gradient(map)` and `.affinities`."""
+        return self._objective_on(self._validate(X))
+
+    def steps(self, X: Any, y: Any = None, *, start: Frame | None = None) -> Iterator[ForceFrame]:
+        """The frames of a run; see `Iterative.steps`. `X` may be a `Neighbours`, whose search is reused."""
+        neighbours = self._validate(X)
+        random = check_random_state(self.random_state)
+        if start is not None:
+            start = Frame(start.iteration, self._resized(start.embedding, neighbours.n_rows, random))
+        elif isinstance(self.init, str):
+            check_choice("init", self.init, ("pca", "random"))
+        else:
+            start = Frame(0, check_map("init", self.init, neighbours.n_rows))
+            if (columns := start.embedding.shape[1]) != self.n_components:
+                raise ValueError(f"init has {columns} columns, and n_components is {self.n_components}.")
+        if start is not None and not np.ptp(start.embedding, axis=0).any():
+            raise ValueError("All points of the starting map coincide, so no force would move them.")
+        # A copy, so that the run keeps its parameters if the estimator's are changed meanwhile.
+        return type(self)(**self.get_params())._run(neighbours, start, random)
+
+    def fit_transform(self, X: Any, y: Any = None) -> Array:
+        """Fit, and return the map."""
+        return self.fit(X).embedding_
+
+    def _run(self, neighbours: Neighbours, start: Frame | None, random: Any) -> Iterator[ForceFrame]:
+        objective = self._objective_on(neighbours)
+        start = start or Frame(0, self._first_map(neighbours, random))
+        rate = None if self.learning_rate == "auto" else float(self.learning_rate)
+        yield from descend(objective, start, self.max_iter, self.early_exaggeration, rate)
+
+    def _validate(self, X: Any) -> Neighbours:
+        check_size(X, type(self).__name__, self.MAX_ROWS)
+        check_number("n_components", self.n_components, 1, 3, whole=True)
+        check_number("max_iter", self.max_iter, 0, whole=True)
+        check_number("early_exaggeration", self.early_exaggeration, 1)
+        if self.learning_rate != "auto":
+            check_number("learning_rate, unless 'auto',", self.learning_rate, 1e-6, 1e9)
+        check_choice("affinities", self.affinities, ("nearest", "exact"))
+        neighbours = Neighbours.of(X, self.metric, self.n_jobs)
+        count_neighbours(neighbours.n_rows, self._perplexity_on(neighbours), self.affinities == "exact")
+        return neighbours
+
+    def _perplexity_on(self, neighbours: Neighbours) -> float:
+        return default_perplexity(neighbours.n_rows) if self.perplexity is None else self.perplexity
+
+    def _objective_on(self, neighbours: Neighbours) -> Divergence:
+        perplexity, exact = self._perplexity_on(neighbours), self.affinities == "exact"
+        return self._divergence(Affinities(neighbours, perplexity, exact=exact, n_jobs=self.n_jobs))
+
+    def _first_map(self, neighbours: Neighbours, random: Any) -> Array:
+        if self.init == "random":
+            return np.asarray(random.normal(0, START_SPREAD, (neighbours.n_rows, self.n_components)))
+        scores = neighbours.principal_scores(self.n_components).astype(float)
+        return np.asarray(scores * (START_SPREAD / scores[:, 0].std()))
+
+    def _resized(self, embedding: Array, n_rows: int, random: Any) -> Array:
+        """An earlier map with as many axes as this one; a new axis starts as faint noise, free to grow."""
+        kept = check_map("The start", embedding, n_rows)[:, : self.n_components]
+        return np.hstack(
+            [kept, random.normal(0, 0.01 * kept.std(), (n_rows, self.n_components - kept.shape[1]))]
+        )
+
+    def _keep(self, last: ForceFrame) -> None:
+        self.kl_divergence_ = last.loss
+        self.embedding_ = last.embedding
+        self.perplexity_ = last.objective.affinities.perplexity
+        self.sigmas_ = last.objective.affinities.sigmas
+        self._n_features_out = last.embedding.shape[1]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
+        tags.transformer_tags.preserves_dtype = ["float32"]
+        return tags
