@@ -1,38 +1,39 @@
-"""One step of gradient descent with momentum."""
+"""One step of gradient descent with Nesterov's momentum."""
 
 import numpy as np
 
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.elementary import f32
-from dimwidgets.kernels.jit import kernel
+from dimwidgets.kernels.jit import inlined, kernel
+
+REACH = 0.1  # the longest step, as a share of the map's radius
+BRAKE = 0.9  # on a point that has overshot, so that the map settles without swaying
 
 
-@kernel
-def advance(
-    Y: Array, velocity: Array, force: Array, rates: Array, momentum: np.float32, reach: float
-) -> None:
-    """v = momentum v + rate force, then y = y + v, no further than `reach` times the map's radius."""
+@inlined
+def _radius(Y: Array) -> float:
+    """The root mean square distance from the centre."""
     n = Y.shape[1]
     variance = 0.0
     for axis in range(3):
         total = squares = 0.0
         for i in range(n):
             total += Y[axis, i]
-            squares += float(Y[axis, i]) ** 2
+            squares += np.float64(Y[axis, i]) * Y[axis, i]
         variance += squares / n - (total / n) ** 2
-    longest = f32(reach * np.sqrt(max(variance, 1e-30)))
-    shrink = np.empty(n, np.float32)
-    for i in range(n):
-        # A point that has overshot drops its momentum, so the map settles without ringing.
-        along = force[0, i] * velocity[0, i] + force[1, i] * velocity[1, i] + force[2, i] * velocity[2, i]
-        shrink[i] = momentum if along >= 0 else f32(0.5) * momentum
-    for axis in range(3):
-        for i in range(n):
-            velocity[axis, i] = shrink[i] * velocity[axis, i] + rates[i] * force[axis, i]
-    for i in range(n):
-        length = np.sqrt(velocity[0, i] ** 2 + velocity[1, i] ** 2 + velocity[2, i] ** 2)
-        shrink[i] = longest / max(length, longest)
-    for axis in range(3):
-        for i in range(n):
-            velocity[axis, i] *= shrink[i]
-            Y[axis, i] += velocity[axis, i]
+    return float(np.sqrt(max(variance, 1e-30)))
+
+
+@kernel
+def advance(Y: Array, velocity: Array, kicks: Array, momentum: np.float32) -> None:
+    """v = momentum v + kick, then y = y + momentum v + kick, where a kick is -rate × gradient."""
+    longest = f32(REACH * _radius(Y))
+    x, y, z, vx, vy, vz = Y[0], Y[1], Y[2], velocity[0], velocity[1], velocity[2]
+    for i in range(len(x)):
+        kx, ky, kz = kicks[0, i], kicks[1, i], kicks[2, i]
+        kept = momentum if kx * vx[i] + ky * vy[i] + kz * vz[i] >= 0 else f32(BRAKE) * momentum
+        ux, uy, uz = kept * vx[i] + kx, kept * vy[i] + ky, kept * vz[i] + kz
+        dx, dy, dz = momentum * ux + kx, momentum * uy + ky, momentum * uz + kz
+        share = longest / max(np.sqrt(dx * dx + dy * dy + dz * dz), longest)
+        vx[i], vy[i], vz[i] = share * ux, share * uy, share * uz
+        x[i], y[i], z[i] = x[i] + share * dx, y[i] + share * dy, z[i] + share * dz

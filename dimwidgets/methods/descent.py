@@ -12,9 +12,7 @@ from dimwidgets.methods.frames import Frame
 
 EASE_FROM, EASE_UNTIL = 125, 250  # the iterations between which exaggeration fades out
 WARM_UP = 20  # steps until the full learning rate, so that neither a start nor a new parameter jolts the map
-MOMENTUM = 0.9
-RATE = 0.3
-REACH = 0.1  # the longest step, as a share of the map's radius
+EARLY_MOMENTUM, LATE_MOMENTUM = 0.85, 0.98  # the late growth of the map is slow without a long memory
 
 
 class ForceFrame(Frame):
@@ -44,25 +42,18 @@ def descend(
     repulsion = objective.repulsion_for_run()
     yield ForceFrame(start.iteration, Y[:dims].T, objective, 1.0)
     for step, iteration in enumerate(range(start.iteration, max_iter)):
+        early = min(1.0, max(0.0, (EASE_UNTIL - iteration) / (EASE_UNTIL - EASE_FROM)))
         pull, stiffness = objective.attraction(Y, dims)
-        if step % objective.refresh == 0 or step < WARM_UP:
+        if step % objective.refresh == 0:
             push = repulsion(Y, dims)[0]
-            factor = _scheduled(exaggeration, iteration)
+            factor = exaggeration**early  # a sudden release would make the map burst
             if factor > 1:
                 factor = min(factor, _bearable(Y[:dims], pull[:dims]))
-        warmth = min(1.0, (step + 1) / WARM_UP)
-        if learning_rate is None:
-            rates = RATE * warmth / factor / np.maximum(stiffness, 1e-30)
-        else:
-            rates = np.full_like(stiffness, warmth * learning_rate)
-        advance(Y, velocity, factor * pull + push, rates, np.float32(MOMENTUM), REACH)
+        rates = learning_rate or 0.5 / objective.refresh / factor / np.maximum(stiffness, 1e-30)
+        kicks = (factor * pull + push) * (rates * min(1.0, (step + 1) / WARM_UP))
+        momentum = min(early * EARLY_MOMENTUM + (1 - early) * LATE_MOMENTUM, step / (step + 3))
+        advance(Y, velocity, kicks, np.float32(momentum))
         yield ForceFrame(iteration + 1, Y[:dims].T, objective, factor)
-
-
-def _scheduled(exaggeration: float, iteration: int) -> float:
-    """The full factor at first, then a geometric fade to 1: a sudden release would make the map burst."""
-    left = (EASE_UNTIL - iteration) / (EASE_UNTIL - EASE_FROM)
-    return float(exaggeration ** min(max(left, 0.0), 1.0))
 
 
 def _bearable(Y: Array, pull: Array) -> float:

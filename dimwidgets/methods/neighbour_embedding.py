@@ -69,7 +69,7 @@ class NeighbourEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iter
         objective = self._objective_on(neighbours)
         start = start or Frame(0, self._first_map(neighbours, random))
         rate = None if self.learning_rate == "auto" else float(self.learning_rate)
-        yield from descend(objective, start, self.max_iter, self.early_exaggeration, rate)
+        yield from descend(objective, start, self.max_iter, float(self.early_exaggeration), rate)
 
     def _validate(self, X: Any) -> Neighbours:
         check_size(X, type(self).__name__, self.MAX_ROWS)

@@ -29,7 +29,7 @@ class StudentDivergence(Divergence):
     def __init__(self, affinities: Affinities, dof: float, exact: bool, n_jobs: int | None) -> None:
         super().__init__(affinities, n_jobs)
         self.dof, self.exact = dof, exact
-        self.refresh = 1 if self.n_rows <= FRESH_ROWS else 3
+        self.refresh = 1 if self.n_rows <= FRESH_ROWS else 2
 
     def repulsion(self, Y: Array, dims: int) -> tuple[Array, float]:
         return self.repulsion_for_run()(Y, dims)
