@@ -1,0 +1,187 @@
+"""Nearest-neighbour classification, with three ways to choose K."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+
+from dimwidgets.arrays import Array
+from dimwidgets.kernels.threads import over_blocks
+from dimwidgets.kernels.votes import running_winners
+from dimwidgets.methods.inputs import (
+    as_classes,
+    as_features,
+    as_new_rows,
+    check_choice,
+    check_number,
+    check_size,
+    remember_columns,
+)
+from dimwidgets.methods.nca_scores import global_perplexities, perplexities, score_maps
+from dimwidgets.methods.neighbours import Neighbours
+
+RULES = ("loo", "global", "local")
+BLOCK = 4096
+MAX_VOTES = 100_000_000  # rows × K held at once
+TIE_BREAK = 1e-9
+
+
+def running_vote(neighbours: Array, codes: Array, n_jobs: int | None = None) -> Array:
+    """Entry [i, k] is the class code that the first k + 1 of `neighbours[i]` elect.
+
+    `neighbours` holds row numbers, nearest first, and `codes` each row's class. Among tied classes, the one
+    with the nearest member wins.
+    """
+    winners = np.empty(neighbours.shape, np.int32)
+    arrays = np.ascontiguousarray(neighbours, np.int32), codes.astype(np.int32), winners
+    over_blocks(running_winners, len(winners), BLOCK, *arrays, n_jobs=n_jobs)
+    return winners
+
+
+def vote(neighbours: Array, codes: Array, n_jobs: int | None = None) -> Array:
+    """The class code that each row of `neighbours` elects; see `running_vote`."""
+    return running_vote(neighbours, codes, n_jobs)[:, -1]
+
+
+def consistency_score(embedding: Any, y: Any, n_neighbors: int = 1, *, n_jobs: int | None = None) -> Any:
+    """The share of rows whose nearest other rows elect their label: a step function of the map.
+
+    A stack of maps, of shape (m, n, rank), gives m scores.
+    """
+
+    def score(points: Array, codes: Array) -> float:
+        neighbours, _ = Neighbours(points, n_jobs=n_jobs).nearest(n_neighbors)
+        return float(np.mean(vote(neighbours, codes, n_jobs) == codes))
+
+    return score_maps(score, embedding, y)
+
+
+class KNN(ClassifierMixin, BaseEstimator):
+    """Give a row the label that most of its K nearest fitted rows have (Cover and Hart 1967).
+
+    Among tied classes, the one with the nearest member wins.
+
+    Parameters
+    ----------
+    n_neighbors : int, "loo", "global" or "local"
+        K, or how to choose it. "loo" takes the K with the least leave-one-out error. The other two read K
+        from the scale of the fitted space, so they belong after `NCA`: "global" is NCA's `perplexity_`, and
+        with "local" a new row uses the perplexity of its nearest fitted row.
+    max_neighbors : int or None
+        The largest K that "loo" tries and that "local" uses; None sets no bound.
+    algorithm : "auto", "kd_tree" or "brute"
+        How neighbours are found. "auto" builds a KD-tree in low dimensions. The result is the same.
+    n_jobs : int or None
+        Threads; None means every core. The result does not depend on it.
+
+    Attributes
+    ----------
+    classes_ : array
+        The labels as written, in the order of `predict_proba`'s columns.
+    n_neighbors_ : int
+        The K in use; with "local", the largest.
+    loo_errors_ : array or None
+        With "loo", entry K - 1 is the share of the fitted rows that their K nearest others get wrong.
+    local_neighbors_ : array of shape (n_samples,) or None
+        With "local", each fitted row's K.
+    """
+
+    MAX_ROWS = 1_000_000
+
+    def __init__(
+        self,
+        n_neighbors: int | str = "loo",
+        *,
+        max_neighbors: int | None = 50,
+        algorithm: str = "auto",
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.max_neighbors = max_neighbors
+        self.algorithm = algorithm
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Store the rows, and choose K."""
+        check_size(X, "KNN", self.MAX_ROWS)
+        table = as_features(X)
+        classes, codes = as_classes(y, len(table), "KNN")
+        most = self._most_neighbours(len(table))
+        search = Neighbours(table.copy(), n_jobs=self.n_jobs)
+        k, errors, local = self._choose_k(table, search, codes, most)
+        self._search, self._codes, self.classes_ = search, codes, classes
+        self.n_neighbors_, self.loo_errors_, self.local_neighbors_ = k, errors, local
+        remember_columns(self, X)
+        return self
+
+    def predict(self, X: Any) -> Array:
+        """The elected label of each row."""
+        _, _, winners = self._elect(X)
+        return np.asarray(self.classes_[winners])
+
+    def predict_proba(self, X: Any) -> Array:
+        """Each class's share of the votes. A tie's winner gets 1e-9 more, so that it is the largest."""
+        neighbours, k, winners = self._elect(X)
+        rows, count = np.arange(len(winners)), len(self.classes_)
+        cells = rows[:, None] * count + self._codes[neighbours]
+        counted = np.arange(neighbours.shape[1]) < k[:, None]
+        votes = np.bincount(cells[counted], minlength=len(rows) * count).reshape(-1, count).astype(float)
+        tied = (votes == votes[rows, winners, None]).sum(axis=1) > 1
+        votes[rows, winners] *= 1 + TIE_BREAK * tied
+        return np.asarray(votes / votes.sum(axis=1, keepdims=True))
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of the rows whose label is predicted."""
+        predicted, labels = self.predict(X), np.asarray(y, dtype=object).ravel()
+        if len(labels) != len(predicted):
+            raise ValueError(f"There are {len(predicted):,} rows but {len(labels):,} labels.")
+        return float(np.average(predicted == labels, weights=sample_weight))
+
+    def _most_neighbours(self, n: int) -> int:
+        check_choice("algorithm", self.algorithm, ("auto", "kd_tree", "brute"))
+        if not isinstance(self.n_neighbors, str):
+            check_number(f"With {n:,} rows, n_neighbors", self.n_neighbors, 1, n, whole=True)
+            return int(self.n_neighbors)
+        check_choice("n_neighbors, unless a count,", self.n_neighbors, RULES)
+        if self.max_neighbors is not None:
+            check_number("max_neighbors", self.max_neighbors, 1, whole=True)
+        return min(n - 1, self.max_neighbors or n)
+
+    def _choose_k(
+        self, table: Array, search: Neighbours, codes: Array, most: int
+    ) -> tuple[int, Array | None, Array | None]:
+        """K, the leave-one-out errors and the local Ks."""
+        if self.n_neighbors == "loo":
+            _check_votes(len(table), most)
+            winners = running_vote(search.nearest(most)[0], codes, self.n_jobs)
+            errors = (winners != codes[:, None]).mean(axis=0)
+            return int(errors.argmin()) + 1, errors, None
+        if self.n_neighbors == "global":
+            return round(global_perplexities(perplexities(table, n_jobs=self.n_jobs))[0]), None, None
+        if self.n_neighbors == "local":
+            local = np.minimum(perplexities(table, n_jobs=self.n_jobs).round().astype(int), most)
+            return int(local.max()), None, local
+        return most, None, None
+
+    def _elect(self, X: Any) -> tuple[Array, Array, Array]:
+        """Each row's neighbours, how many of them vote, and the winning class code."""
+        table = as_new_rows(self, X)
+        _check_votes(len(table), self.n_neighbors_)
+        neighbours, _ = self._search.query(table, self.n_neighbors_)
+        local = self.local_neighbors_
+        k = np.full(len(table), self.n_neighbors_) if local is None else local[neighbours[:, 0]]
+        return neighbours, k, running_vote(neighbours, self._codes, self.n_jobs)[np.arange(len(k)), k - 1]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+
+def _check_votes(n: int, k: int) -> None:
+    if n * k > MAX_VOTES:
+        raise ValueError(
+            f"KNN counts at most {MAX_VOTES:,} votes at once, and {n:,} rows with {k:,} neighbours each are "
+            "more. Use fewer neighbours, or fewer rows at a time."
+        )

@@ -1,0 +1,101 @@
+"""Two metrics that need no search: make all the rows round, or make each class round."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from dimwidgets.methods.axes import column_means, principal_axes
+from dimwidgets.methods.inputs import (
+    as_classes,
+    as_features,
+    check_number,
+    check_size,
+    column_scales,
+    remember_columns,
+)
+from dimwidgets.methods.linear import Linear
+from dimwidgets.methods.within import WithinClasses, check_shrinkage
+
+FLAT = 1e-12  # a direction with less than this share of the largest variance holds only rounding
+
+
+class Whitening(Linear):
+    """Give the rows unit variance in every direction, so that Euclidean distance becomes Mahalanobis's.
+
+    Parameters
+    ----------
+    n_jobs : int or None
+        Threads; None means every core. The result does not depend on it.
+
+    Attributes
+    ----------
+    components_ : array of shape (rank of the data, n_features_in_)
+        The principal axes of the standardised columns, each divided by its deviation, on the raw
+        columns. Directions in which the rows do not vary are left out.
+    mean_ : array of shape (n_features_in_,)
+        What `transform` subtracts first.
+    """
+
+    _needs_labels = False
+
+    def __init__(self, *, n_jobs: int | None = None) -> None:
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Measure the covariance of `X`; `y` is ignored."""
+        check_size(X, "Whitening", None)
+        table = as_features(X)
+        mean, scales = column_means(table), column_scales(table)
+        variances, axes, _ = principal_axes((table - mean) / scales, n_jobs=self.n_jobs)
+        kept = variances > FLAT * variances[0]
+        self.mean_, self.components_ = mean, axes[kept] / np.sqrt(variances[kept, None]) / scales
+        remember_columns(self, X)
+        return self
+
+
+class RCA(Linear):
+    """Relevant components analysis: whiten the spread within groups (Bar-Hillel, Hertz, Shental, Weinshall 2003).
+
+    The labels may be classes, or only small groups of rows known to belong together. Give a row that
+    belongs to no group a label of its own.
+
+    Parameters
+    ----------
+    n_components : int or None
+        The rank; None keeps all min(n, p) directions. Those that vary most after whitening come first.
+    shrinkage : "auto" or float from 0 to 1
+        As in `LDA`.
+    n_jobs : int or None
+        Threads; None means every core. The result does not depend on it.
+
+    Attributes
+    ----------
+    components_ : array of shape (n_components, n_features_in_)
+        The directions on the raw columns, scaled to unit variance within the groups.
+    mean_ : array of shape (n_features_in_,)
+        What `transform` subtracts first.
+    shrinkage_ : float
+        The shrinkage that was used.
+    """
+
+    def __init__(
+        self, n_components: int | None = None, *, shrinkage: float | str = "auto", n_jobs: int | None = None
+    ) -> None:
+        self.n_components = n_components
+        self.shrinkage = shrinkage
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Measure the spread within the groups `y`."""
+        check_size(X, "RCA", None)
+        check_shrinkage(self.shrinkage)
+        table = as_features(X)
+        n, p = table.shape
+        _, codes = as_classes(y, n, "RCA")
+        rank = min(n, p) if self.n_components is None else self.n_components
+        check_number(f"With {n:,} rows and {p:,} feature(s), n_components", rank, 1, min(n, p), whole=True)
+        within = WithinClasses(table, codes, self.shrinkage, self.n_jobs)
+        _, self.components_ = within.leading_directions(table - within.mean, rank)
+        self.mean_, self.shrinkage_ = within.mean, within.shrinkage
+        remember_columns(self, X)
+        return self
