@@ -5,8 +5,9 @@ from dimwidgets.methods.frames import Frame
 from dimwidgets.methods.knn import KNN
 from dimwidgets.methods.lda import LDA
 from dimwidgets.methods.nca import NCA
+from dimwidgets.methods.pca import PCA
 from dimwidgets.methods.sne import SNE
 from dimwidgets.methods.tsne import TSNE
 from dimwidgets.methods.whitening import RCA, Whitening
 
-__all__ = ["KNN", "LDA", "NCA", "RCA", "SNE", "TSNE", "Frame", "Whitening", "datasets"]
+__all__ = ["KNN", "LDA", "NCA", "PCA", "RCA", "SNE", "TSNE", "Frame", "Whitening", "datasets"]

@@ -47,11 +47,13 @@ def as_table(X: Any, *, min_rows: int = 1, keep_float32: bool = False) -> Array:
     return np.ascontiguousarray(table.toarray() if sparse.issparse(table) else table)
 
 
-def as_features(X: Any, *, min_rows: int = 2, keep_float32: bool = False) -> Array:
+def as_features(X: Any, *, min_rows: int = 2, keep_float32: bool = False, allow_equal: bool = False) -> Array:
     """Rows to fit: finite, and not all the same."""
     table = as_table(X, min_rows=min_rows, keep_float32=keep_float32)
     _refuse_gaps(table, X)
-    if len(table) > 1 and (table[0] == table[-1]).all() and (table.min(0) == table.max(0)).all():
+    if allow_equal or len(table) == 1:
+        return table
+    if (table[0] == table[-1]).all() and (table.min(0) == table.max(0)).all():
         raise ValueError(f"All {len(table):,} rows are equal, so there is no structure to find.")
     return table
 
