@@ -18,7 +18,7 @@ NEGLIGIBLE = 1e-12
 @inlined
 def _chance(gap: np.float32) -> np.float32:
     """exp(-gap), cut off before its products can become subnormal numbers, which are slow."""
-    return exp32(-gap) if gap < f32(30) else f32(0)
+    return f32(exp32(-gap) * f32(gap < f32(30)))
 
 
 @kernel
@@ -65,8 +65,8 @@ def _score(d: Array, i: int, codes: Array, objective: int) -> float:
     friends = foes = f32(0)
     for j in range(len(d)):
         chance = _chance(d[j] - (to_friend if codes[j] == own else to_foe))
-        friends += chance if codes[j] == own else f32(0)
-        foes += f32(0) if codes[j] == own else chance
+        friends += chance * f32(codes[j] == own)  # a branch here would keep the loop from vectorising
+        foes += chance * f32(codes[j] != own)
         d[j] = chance
     log_friends, log_foes = np.log(np.float64(friends)) - to_friend, np.log(np.float64(foes)) - to_foe
     log_total = np.logaddexp(log_friends, log_foes)

@@ -61,7 +61,7 @@ class LDA(Linear):
         check_number(f"With {p:,} feature(s), n_components", self.n_components, 1, p, whole=True)
         if self.n_components >= n_classes:
             raise ValueError(
-                f"The means of {n_classes} classes span only {n_classes - 1} direction(s), so LDA cannot give "
-                f"n_components={self.n_components}. Ask for fewer, or use NCA, which has no such limit."
+                f"The means of {n_classes} classes span only {n_classes - 1} direction(s), so LDA cannot "
+                f"give n_components={self.n_components}. Ask for fewer, or use NCA, which has no such limit."
             )
         return self.n_components

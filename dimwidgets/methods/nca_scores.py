@@ -83,10 +83,7 @@ def score_matrix(
     counts = np.bincount(codes)
     terms = max(1, counts @ (counts - 1)) if objective == "pairwise" else len(codes)
     scores, slopes = _row_scores(apply(A, centred, n_jobs), codes, objective, n_jobs)
-    if A.ndim == 1:
-        gradient = np.einsum("ij,ij->j", slopes, centred)
-    else:
-        gradient = _product(slopes.T, centred, n_jobs)
+    gradient = (slopes * centred).sum(axis=0) if A.ndim == 1 else _product(slopes.T, centred, n_jobs)
     return float(scores.sum() / terms), gradient / terms
 
 

@@ -54,7 +54,7 @@ class Whitening(Linear):
 
 
 class RCA(Linear):
-    """Relevant components analysis: whiten the spread within groups (Bar-Hillel, Hertz, Shental, Weinshall 2003).
+    """Relevant components analysis: whiten the spread within groups (Bar-Hillel and others 2003).
 
     The labels may be classes, or only small groups of rows known to belong together. Give a row that
     belongs to no group a label of its own.
