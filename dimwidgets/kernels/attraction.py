@@ -11,6 +11,7 @@ from dimwidgets.arrays import Array
 from dimwidgets.kernels.elementary import f32, log32
 from dimwidgets.kernels.jit import inlined, kernel
 
+Edges = tuple[Array, Array, Array]  # compressed sparse rows: where each starts, its columns, its values
 Vector = tuple[np.float32, np.float32, np.float32]
 Sums = tuple[np.float32, np.float32, np.float32, np.float32]
 
@@ -28,13 +29,34 @@ def offset(point: Vector, Y: Array, j: int, solid: bool) -> Sums:
     return dx, dy, dz, dx * dx + dy * dy + dz * dz
 
 
+@kernel
+def pack(Y: Array, plane: Array) -> None:
+    """Put each point's x and y in one 64-bit word: fetching neighbours is most of a step, and this halves it."""
+    for i in range(len(plane)):
+        x, y = f32(Y[0, i]).view(np.uint32), f32(Y[1, i]).view(np.uint32)
+        plane[i] = np.uint64(x) | np.uint64(y) << np.uint64(32)
+
+
 @inlined
-def pull_on(point: Vector, columns: Array, p: Array, Y: Array, dof: np.float32, solid: bool) -> Sums:
+def _packed_offset(point: Vector, plane: Array, z: Array, j: int, solid: bool) -> Sums:
+    """As `offset`, from a packed map."""
+    word = plane[j]
+    dx = point[0] - np.uint32(word).view(np.float32)
+    dy = point[1] - np.uint32(word >> np.uint64(32)).view(np.float32)
+    dz = point[2] - z[j] if solid else f32(0)
+    return dx, dy, dz, dx * dx + dy * dy + dz * dz
+
+
+@inlined
+def pull_on(
+    point: Vector, columns: Array, p: Array, plane: Array, z: Array, dof: np.float32, solid: bool
+) -> Sums:
     """Σ_j k_j (y_j - y) and Σ_j k_j, for springs of stiffness k_j = p_j / (1 + d²/dof)."""
     fx = fy = fz = total = f32(0)
+    per_dof = f32(1) / dof
     for edge in range(len(columns)):
-        dx, dy, dz, squared = offset(point, Y, columns[edge], solid)
-        stiffness = p[edge] / (f32(1) + squared / dof)
+        dx, dy, dz, squared = _packed_offset(point, plane, z, columns[edge], solid)
+        stiffness = p[edge] / (f32(1) + squared * per_dof)
         fx -= stiffness * dx
         fy -= stiffness * dy
         fz -= stiffness * dz
@@ -44,23 +66,16 @@ def pull_on(point: Vector, columns: Array, p: Array, Y: Array, dof: np.float32, 
 
 @kernel
 def attract(
-    start: int,
-    stop: int,
-    starts: Array,
-    columns: Array,
-    p: Array,
-    Y: Array,
-    dof: np.float32,
-    solid: bool,
-    out: Array,
+    start: int, stop: int, P: Edges, Y: Array, plane: Array, dof: np.float32, solid: bool, out: Array
 ) -> None:
     """Rows 0 to 2 of `out` get the pull on each point, and row 3 the stiffness of its springs."""
+    starts, columns, p = P
     for i in range(start, stop):
         edges = slice(starts[i], starts[i + 1])
         if solid:  # a constant argument gives each case its own loop
-            sums = pull_on(point_at(Y, i), columns[edges], p[edges], Y, dof, True)
+            sums = pull_on(point_at(Y, i), columns[edges], p[edges], plane, Y[2], dof, True)
         else:
-            sums = pull_on(point_at(Y, i), columns[edges], p[edges], Y, dof, False)
+            sums = pull_on(point_at(Y, i), columns[edges], p[edges], plane, Y[2], dof, False)
         out[0, i], out[1, i], out[2, i], out[3, i] = sums
 
 
@@ -75,10 +90,9 @@ def energy_at(point: Vector, columns: Array, p: Array, Y: Array, dof: np.float32
 
 
 @kernel
-def spring_energy(
-    start: int, stop: int, starts: Array, columns: Array, p: Array, Y: Array, dof: np.float32
-) -> float:
+def spring_energy(start: int, stop: int, P: Edges, Y: Array, dof: np.float32) -> float:
     """-Σ p_ij log w_ij over these rows."""
+    starts, columns, p = P
     total = 0.0
     for i in range(start, stop):
         edges = slice(starts[i], starts[i + 1])

@@ -13,7 +13,15 @@ STEPS = 30
 
 @kernel
 def place(
-    start: int, stop: int, indices: Array, p: Array, sources: Array, dof: np.float32, solid: bool, out: Array
+    start: int,
+    stop: int,
+    indices: Array,
+    p: Array,
+    sources: Array,
+    plane: Array,
+    dof: np.float32,
+    solid: bool,
+    out: Array,
 ) -> None:
     """Move each new point down its own KL(p‖q), where p and q run over the fitted points."""
     for i in range(start, stop):
@@ -24,7 +32,7 @@ def place(
             if energy < lowest:
                 point, lowest = point_at(sources, j), energy
         for _ in range(STEPS):
-            ax, ay, az, stiffness = pull_on(point, indices[i], p[i], sources, dof, True)
+            ax, ay, az, stiffness = pull_on(point, indices[i], p[i], plane, sources[2], dof, True)
             rx, ry, rz, total = push_on(point, sources, sources.shape[1], dof, solid)
             total = max(total, f32(1e-30))
             point = (

@@ -8,8 +8,8 @@ from dimwidgets.kernels.threads import over_blocks
 from dimwidgets.methods.divergence import even_block
 
 ANGLE = 0.6  # a cell acts as one point when its diagonal is less than this share of its distance
-USES_PER_TREE = 6
-POINTS_PER_BLOCK = 1500
+USES_PER_TREE = 8
+POINTS_PER_BLOCK = 2000
 
 
 class Tree:
@@ -33,7 +33,7 @@ class Tree:
         measure_cells(Y, dims, self._order, self._nodes, cells)
         inputs = (self._groups, self._order, self._nodes, cells, Y, self._dof, dims == 3, ANGLE, sums)
         over_blocks(repel_groups, count, even_block(count, n, POINTS_PER_BLOCK), *inputs, n_jobs=self._n_jobs)
-        return sums
+        return sums.take(self._places, axis=1)
 
     def _grow(self, Y: Array, dims: int) -> None:
         n = Y.shape[1]
@@ -41,3 +41,5 @@ class Tree:
         nodes, groups = np.empty((2 * n, 3), np.int32), np.empty(n, np.int32)
         n_nodes, n_groups = grow_tree(Y, dims, self._order, nodes, groups)
         self._nodes, self._groups = nodes[:n_nodes], groups[:n_groups]
+        self._places = np.empty(n, np.intp)
+        self._places[self._order] = np.arange(n)

@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dimwidgets.arrays import Array
-from dimwidgets.kernels.attraction import attract, spring_energy
+from dimwidgets.kernels.attraction import attract, pack, spring_energy
 from dimwidgets.kernels.threads import over_blocks
 from dimwidgets.methods.affinities import Affinities
 from dimwidgets.methods.forces import Explanation
 from dimwidgets.methods.inputs import check_number
 
-EDGES_PER_BLOCK = 120_000
+EDGES_PER_BLOCK = 200_000
 PAIRS_PER_BLOCK = 900_000
 
 
@@ -28,9 +28,16 @@ def as_coordinates(embedding: Array) -> Array:
     return Y
 
 
+def packed(Y: Array) -> Array:
+    """The first two coordinates as the attraction reads them."""
+    plane = np.empty(Y.shape[1], np.uint64)
+    pack(Y, plane)
+    return plane
+
+
 def even_block(count: int, cost: int, cost_per_block: int) -> int:
     """The length of a block when `count` items share `cost`: one block, or an even number up to 64."""
-    blocks = min(max(1, 2 * round(cost / cost_per_block / 2)), 64)
+    blocks = min(max(1, cost // (2 * cost_per_block) * 2), 64)
     return -(-count // blocks)
 
 
@@ -58,7 +65,7 @@ class Divergence:
     def attraction(self, Y: Array, dims: int) -> tuple[Array, Array]:
         """The pull 4 Σ_j p_ij (y_j - y_i) / (1 + d²/dof) on each point, and the stiffness of its springs."""
         sums = np.empty((4, self.n_rows), np.float32)
-        inputs = (*self.affinities.edges, Y, np.float32(self.dof), dims == 3, sums)
+        inputs = (self.affinities.edges, Y, packed(Y), np.float32(self.dof), dims == 3, sums)
         over_blocks(attract, self.n_rows, self._edge_block, *inputs, n_jobs=self.n_jobs)
         sums *= 4
         return sums[:3], sums[3]
@@ -66,7 +73,7 @@ class Divergence:
     def loss(self, embedding: ArrayLike) -> float:
         """KL(P‖Q) of a map of shape (n_rows, 1 to 3), in nats; for conditional SNE, the sum over the rows."""
         Y, dims = self._read(embedding)
-        inputs = (*self.affinities.edges, Y, np.float32(self.dof))
+        inputs = (self.affinities.edges, Y, np.float32(self.dof))
         energy = sum(over_blocks(spring_energy, self.n_rows, self._edge_block, *inputs, n_jobs=self.n_jobs))
         return max(0.0, self._mass * (energy + self.repulsion(Y, dims)[1]) - self._entropy)
 

@@ -13,29 +13,35 @@ from dimwidgets.kernels.threads import over_blocks
 from dimwidgets.methods.affinities import Affinities, gaussian_rows
 from dimwidgets.methods.barnes_hut import Tree
 from dimwidgets.methods.descent import ForceFrame
-from dimwidgets.methods.divergence import PAIRS_PER_BLOCK, Divergence, as_coordinates
+from dimwidgets.methods.divergence import PAIRS_PER_BLOCK, Divergence, as_coordinates, packed
 from dimwidgets.methods.inputs import as_new_rows, check_choice, check_number
 from dimwidgets.methods.neighbour_embedding import NeighbourEmbedding
 from dimwidgets.methods.neighbours import Neighbours
 
-EXACT_ROWS = 2500  # up to here, summing over all pairs is about as fast as the tree
-FRESH_ROWS = 1000  # up to here, the repulsion is cheap enough to sum at every step
+EXACT_STEP_ROWS = 600  # up to here, summing over all pairs is as fast as the tree
+EXACT_LOSS_ROWS = 5000  # up to here, it is fast enough for a loss that is read at each screen refresh
 PLACING_PERPLEXITY = 5.0
 
 
 class StudentDivergence(Divergence):
     """KL(P‖Q) for q_ij = w_ij / Z, with the heavy-tailed w = (1 + d²/dof)^-dof and Z = Σ w."""
 
-    def __init__(self, affinities: Affinities, dof: float, exact: bool, n_jobs: int | None) -> None:
+    def __init__(self, affinities: Affinities, dof: float, method: str, n_jobs: int | None) -> None:
         super().__init__(affinities, n_jobs)
-        self.dof, self.exact = dof, exact
-        self.refresh = 1 if self.n_rows <= FRESH_ROWS else 2
+        self.dof, self.method = dof, method
+        self.refresh = 1 if self._is_exact(EXACT_STEP_ROWS) else 2
 
     def repulsion(self, Y: Array, dims: int) -> tuple[Array, float]:
-        return self.repulsion_for_run()(Y, dims)
+        return _normalised(self._summer(EXACT_LOSS_ROWS), Y, dims)
 
     def repulsion_for_run(self) -> Callable[[Array, int], tuple[Array, float]]:
-        return partial(_normalised, self._all_pairs if self.exact else Tree(self.dof, self.n_jobs).sums)
+        return partial(_normalised, self._summer(EXACT_STEP_ROWS))
+
+    def _is_exact(self, most_rows: int) -> bool:
+        return self.method == "exact" or (self.method == "auto" and self.n_rows <= most_rows)
+
+    def _summer(self, most_rows: int) -> Callable[[Array, int], Array]:
+        return self._all_pairs if self._is_exact(most_rows) else Tree(self.dof, self.n_jobs).sums
 
     def _all_pairs(self, Y: Array, dims: int) -> Array:
         sums = np.empty((4, self.n_rows), np.float32)
@@ -81,7 +87,8 @@ class TSNE(NeighbourEmbedding):
     affinities : {"nearest", "exact"}
         Whether P covers each row's nearest 3 × perplexity rows, or all pairs.
     method : {"auto", "exact", "barnes_hut"}
-        How the repulsion is summed. "auto" is exact up to 2,500 rows.
+        How the repulsion is summed. "auto" steps by exact sums up to 600 rows and by a tree above that;
+        the loss that it reports is exact up to 5,000 rows.
     metric : {"euclidean", "cosine", "precomputed"}
         With "precomputed", X is a square matrix of distances, not squared.
     init : {"pca", "random"} or array of shape (n_rows, n_components)
@@ -127,8 +134,7 @@ class TSNE(NeighbourEmbedding):
         self.random_state, self.n_jobs = random_state, n_jobs
 
     def _divergence(self, affinities: Affinities) -> Divergence:
-        exact = self.method == "exact" or (self.method == "auto" and affinities.n_rows <= EXACT_ROWS)
-        return StudentDivergence(affinities, float(self.dof), exact, self.n_jobs)
+        return StudentDivergence(affinities, float(self.dof), self.method, self.n_jobs)
 
     def _validate(self, X: Any) -> Neighbours:
         check_number("dof", self.dof, 0.1, 100)
@@ -151,6 +157,6 @@ class TSNE(NeighbourEmbedding):
         indices, squared = self._neighbours.query(rows, min(n, int(3 * perplexity + 1)))
         p = gaussian_rows(squared, perplexity, self.n_jobs)[0]
         sources, placed = _with_masses(as_coordinates(self.embedding_)), np.empty((len(rows), 3), np.float32)
-        inputs = (indices.astype(np.uint32), p, sources, self._dof, dims == 3, placed)
+        inputs = (indices.astype(np.uint32), p, sources, packed(sources), self._dof, dims == 3, placed)
         over_blocks(place, len(rows), 1 + 20 * PAIRS_PER_BLOCK // (STEPS * n), *inputs, n_jobs=self.n_jobs)
         return np.where(squared[:, :1] == 0, self.embedding_[indices[:, 0]], placed[:, :dims])
