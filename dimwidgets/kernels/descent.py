@@ -25,15 +25,20 @@ def _radius(Y: Array) -> float:
 
 
 @kernel
-def advance(Y: Array, velocity: Array, kicks: Array, momentum: np.float32) -> None:
-    """v = momentum v + kick, then y = y + momentum v + kick, where a kick is -rate × gradient."""
+def advance(Y: Array, velocity: Array, kicks: Array, calm: Array, momentum: np.float32) -> None:
+    """v = momentum v + kick, then y = y + momentum v + kick, where a kick is -rate × gradient.
+
+    A point that turns back takes smaller kicks for a while, which ends any trembling: `calm` is the factor.
+    """
     longest = f32(REACH * _radius(Y))
     x, y, z, vx, vy, vz = Y[0], Y[1], Y[2], velocity[0], velocity[1], velocity[2]
     for i in range(len(x)):
-        kx, ky, kz = kicks[0, i], kicks[1, i], kicks[2, i]
+        kx, ky, kz = calm[i] * kicks[0, i], calm[i] * kicks[1, i], calm[i] * kicks[2, i]
         kept = momentum if kx * vx[i] + ky * vy[i] + kz * vz[i] >= 0 else f32(BRAKE) * momentum
         ux, uy, uz = kept * vx[i] + kx, kept * vy[i] + ky, kept * vz[i] + kz
         dx, dy, dz = momentum * ux + kx, momentum * uy + ky, momentum * uz + kz
         share = longest / max(np.sqrt(dx * dx + dy * dy + dz * dz), longest)
+        turned = ux * vx[i] + uy * vy[i] + uz * vz[i] < 0
+        calm[i] = max(f32(0.7) * calm[i], f32(0.02)) if turned else min(f32(1.02) * calm[i], f32(1))
         vx[i], vy[i], vz[i] = share * ux, share * uy, share * uz
         x[i], y[i], z[i] = x[i] + share * dx, y[i] + share * dy, z[i] + share * dz

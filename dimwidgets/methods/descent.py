@@ -38,7 +38,7 @@ def descend(
     """
     dims = start.embedding.shape[1]
     Y = as_coordinates(start.embedding)
-    velocity = np.zeros_like(Y)
+    velocity, calm = np.zeros_like(Y), np.ones_like(Y[0])
     repulsion = objective.repulsion_for_run()
     yield ForceFrame(start.iteration, Y[:dims].T, objective, 1.0)
     for step, iteration in enumerate(range(start.iteration, max_iter)):
@@ -48,24 +48,24 @@ def descend(
             push = repulsion(Y, dims)[0]
             factor = exaggeration**early  # a sudden release would make the map burst
             if factor > 1:
-                factor = min(factor, _bearable(Y[:dims], pull[:dims]))
+                factor = min(factor, _bearable(Y[:dims], pull[:dims], push[:dims]))
         rates = learning_rate or 0.5 / objective.refresh / factor / np.maximum(stiffness, 1e-30)
         kicks = (factor * pull + push) * (rates * min(1.0, (step + 1) / WARM_UP))
         momentum = min(early * EARLY_MOMENTUM + (1 - early) * LATE_MOMENTUM, step / (step + 3))
-        advance(Y, velocity, kicks, np.float32(momentum))
+        advance(Y, velocity, kicks, calm, np.float32(momentum))
         yield ForceFrame(iteration + 1, Y[:dims].T, objective, factor)
 
 
-def _bearable(Y: Array, pull: Array) -> float:
-    """The largest exaggeration under which no direction of a small map collapses.
+def _bearable(Y: Array, pull: Array, push: Array) -> float:
+    """The largest exaggeration under which the pull outweighs the push along no direction of the map.
 
-    In a small map the repulsion on a point is 4 y / n. Where the pull along some direction outweighs that,
-    as it does on few rows or at a high perplexity, the map would shrink to a line or a point.
+    Beyond it, as on few rows or at a high perplexity, the map would shrink to a line or a point.
+    The worst ratio of inward to outward force is a generalised eigenvalue.
     """
     centred = Y - Y.mean(1, keepdims=True, dtype=float)
-    outward = np.einsum("ai,bi->ab", centred, centred) * 4 / Y.shape[1]
+    outward = np.einsum("ai,bi->ab", centred, push.astype(float))
     inward = -np.einsum("ai,bi->ab", centred, pull.astype(float))
-    spreads, axes = np.linalg.eigh(outward)
-    whiten = axes / np.sqrt(np.maximum(spreads, 1e-9 * spreads[-1] + 1e-300))
+    strengths, axes = np.linalg.eigh(outward)
+    whiten = axes / np.sqrt(np.maximum(strengths, 1e-9 * strengths[-1] + 1e-300))
     ratio = np.linalg.eigvalsh(whiten.T @ inward @ whiten)[-1]
-    return max(1.0, 0.9 / max(float(ratio), 1e-9))
+    return max(1.0, 0.98 / max(float(ratio), 1e-9))

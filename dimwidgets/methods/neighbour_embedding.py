@@ -94,7 +94,10 @@ class NeighbourEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iter
         if self.init == "random":
             return np.asarray(random.normal(0, START_SPREAD, (neighbours.n_rows, self.n_components)))
         scores = neighbours.principal_scores(self.n_components).astype(float)
-        return np.asarray(scores * (START_SPREAD / scores[:, 0].std()))
+        # Medians and a clip, or one far outlier would squeeze all other rows into a dot.
+        scores -= np.median(scores, axis=0)
+        sizes = np.abs(scores).max(1)
+        return np.asarray(START_SPREAD * np.clip(scores / np.median(sizes[sizes > 0]), -20, 20))
 
     def _resized(self, embedding: Array, n_rows: int, random: Any) -> Array:
         """An earlier map with as many axes as this one; a new axis starts as faint noise, free to grow."""
