@@ -90,6 +90,7 @@ CATALOGUE: dict[str, Entry] = {
     "antigenic": replace(
         _simulated("Flu strains and sera", simulated.antigenic, _noise(0.5, 2.0), classes=True),
         is_dissimilarity=True,
+        has_gaps=True,
     ),
     "turning_objects": Entry(
         "Turning objects (simulated stand-in)",
