@@ -9,7 +9,7 @@ from dimwidgets.methods.divergence import even_block
 
 ANGLE = 0.6  # a cell acts as one point when its diagonal is less than this share of its distance
 USES_PER_TREE = 8
-POINTS_PER_BLOCK = 2000
+POINTS_PER_BLOCK = 1200
 
 
 class Tree:

@@ -12,6 +12,7 @@ from dimwidgets.methods.frames import Frame
 
 EASE_FROM, EASE_UNTIL = 125, 250  # the iterations between which exaggeration fades out
 WARM_UP = 20  # steps until the full learning rate, so that neither a start nor a new parameter jolts the map
+ZOOM_STEPS = 40  # over which a resumed map glides to the size that its new parameters want
 EARLY_MOMENTUM, LATE_MOMENTUM = 0.85, 0.98  # the late growth of the map is slow without a long memory
 
 
@@ -39,6 +40,7 @@ def descend(
     dims = start.embedding.shape[1]
     Y = as_coordinates(start.embedding)
     velocity, calm = np.zeros_like(Y), np.ones_like(Y[0])
+    zoom = 1.0
     repulsion = objective.repulsion_for_run()
     yield ForceFrame(start.iteration, Y[:dims].T, objective, 1.0)
     for step, iteration in enumerate(range(start.iteration, max_iter)):
@@ -54,6 +56,22 @@ def descend(
         momentum = min(early * EARLY_MOMENTUM + (1 - early) * LATE_MOMENTUM, step / (step + 3))
         advance(Y, velocity, kicks, calm, np.float32(momentum))
         yield ForceFrame(iteration + 1, Y[:dims].T, objective, factor)
+        if step == 0 and start.iteration > 0:
+            zoom = _best_shrinkage(objective, Y[:dims].T) ** (1 / ZOOM_STEPS)
+        if step < ZOOM_STEPS:
+            Y *= zoom
+
+
+def _best_shrinkage(objective: Divergence, embedding: Array) -> float:
+    """The scale, 1 or less, at which a map from other parameters fits these best.
+
+    A higher perplexity or a lighter tail wants a far smaller map, and the forces take hundreds of steps to
+    shrink one, because a long spring is slack.
+    """
+    scale, loss = 1.0, objective.loss(embedding)
+    while scale > 0.02 and (smaller := objective.loss(0.6 * scale * embedding)) < loss:
+        scale, loss = 0.6 * scale, smaller
+    return scale
 
 
 def _bearable(Y: Array, pull: Array, push: Array) -> float:

@@ -17,7 +17,7 @@ from dimwidgets.methods.affinities import Affinities
 from dimwidgets.methods.forces import Explanation
 from dimwidgets.methods.inputs import check_number
 
-EDGES_PER_BLOCK = 200_000
+EDGES_PER_BLOCK = 150_000
 PAIRS_PER_BLOCK = 900_000
 
 

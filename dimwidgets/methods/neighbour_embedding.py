@@ -103,7 +103,7 @@ class NeighbourEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iter
         """An earlier map with as many axes as this one; a new axis starts as faint noise, free to grow."""
         kept = check_map("The start", embedding, n_rows)[:, : self.n_components]
         return np.hstack(
-            [kept, random.normal(0, 0.01 * kept.std(), (n_rows, self.n_components - kept.shape[1]))]
+            [kept, random.normal(0, 0.03 * kept.std(), (n_rows, self.n_components - kept.shape[1]))]
         )
 
     def _keep(self, last: ForceFrame) -> None:
