@@ -1,6 +1,7 @@
 """The neighbour search that t-SNE, SNE, UMAP, kNN and the quality measures share."""
 
 import threading
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from dimwidgets.kernels.threads import over_blocks, serial_blas
 from dimwidgets.methods.axes import column_means, fix_signs, leading_eigenpairs, principal_axes, project
 from dimwidgets.methods.dissimilarities import as_dissimilarities
 from dimwidgets.methods.inputs import as_features, as_table, check_choice, check_number, check_size
-from dimwidgets.methods.spatial import Cells, Tree, split_keys, take
+from dimwidgets.methods.spatial import Cells, Tree, as_keys, split_keys, take
 
 METRICS = ("euclidean", "cosine", "precomputed")
 TREE_COLUMNS = 4  # up to here a KD-tree beats matrix products
@@ -35,6 +36,8 @@ class Neighbours:
         Threads; by default every core. The answers do not depend on it.
     tree : bool, optional
         Whether to search a KD-tree; by default, only with up to four columns. Nor do they depend on this.
+    brute : bool, optional
+        Compare every pair, with no index at all, to see what an index saves.
 
     Attributes
     ----------
@@ -48,7 +51,13 @@ class Neighbours:
     """
 
     def __init__(
-        self, X: Any, metric: str = "euclidean", n_jobs: int | None = None, *, tree: bool | None = None
+        self,
+        X: Any,
+        metric: str = "euclidean",
+        n_jobs: int | None = None,
+        *,
+        tree: bool | None = None,
+        brute: bool = False,
     ) -> None:
         check_choice("metric", metric, METRICS)
         check_size(X, "The neighbour search", None)
@@ -71,7 +80,8 @@ class Neighbours:
             self.points = self._rows.points
         self.shape: tuple[int, ...] = table.shape
         self.n_rows = len(table)
-        self._kind = Tree if (table.shape[1] <= TREE_COLUMNS if tree is None else tree) else Cells
+        tree = not brute and (table.shape[1] <= TREE_COLUMNS if tree is None else tree)
+        self._kind = Tree if tree else partial(Cells, single=brute)
 
     @classmethod
     def of(cls, X: Any, metric: str = "euclidean", n_jobs: int | None = None) -> Self:
@@ -112,7 +122,7 @@ class Neighbours:
         return split_keys(index.search(queries, nobody, int(k)))
 
     def squared_distances(self, rows: Array, others: Array | None = None) -> Array:
-        """From each of a few `rows` to each of `others` (by default all), in units, to four digits or more."""
+        """From each of a few `rows` to each of `others` (by default all), in units, to about four digits."""
         if self.points is None:
             return self._squared(self._matrix[rows] if others is None else self._matrix[np.ix_(rows, others)])
         some, rest = take(self._rows, rows), self._rows if others is None else take(self._rows, others)
@@ -172,8 +182,7 @@ class Neighbours:
         def select(start: int, stop: int) -> Array:
             squared = self._squared(distances[start:stop])
             squared[selves[start:stop, None] == columns] = np.inf
-            keys = squared.view(np.int32).astype(np.int64) << 32 | columns
-            return np.sort(np.partition(keys, k - 1)[:, :k])
+            return np.sort(np.partition(as_keys(squared), k - 1)[:, :k])
 
         block = 1 + BLOCK_CELLS // self.n_rows
         return np.concatenate(over_blocks(select, len(distances), block, n_jobs=self.n_jobs))

@@ -23,6 +23,14 @@ def take(rows: Rows, which: Array | slice) -> Rows:
     return Rows(*(part[which] for part in rows))
 
 
+def as_keys(squared: Array) -> Array:
+    """Float32 squared distances, each joined with its column."""
+    keys = squared.view(np.int32).astype(np.int64)
+    keys <<= 32
+    keys |= np.arange(squared.shape[-1])
+    return keys
+
+
 def split_keys(keys: Array) -> tuple[Array, Array]:
     """The rows and the squared distances that the keys hold."""
     return keys.astype(np.int32), (keys >> 32).astype(np.int32).view(np.float32)
@@ -32,13 +40,13 @@ class Cells:
     """Rows grouped round k-means centres, so that a query can skip most groups unseen.
 
     Along the line from the query's own centre to a tile's centre, the tile begins at some place, its face.
-    No row of the tile is nearer to the query than that face is.
+    No row of the tile is nearer to the query than that face is. A `single` cell skips nothing.
     """
 
-    def __init__(self, rows: Rows, n_jobs: int | None) -> None:
+    def __init__(self, rows: Rows, n_jobs: int | None, single: bool = False) -> None:
         self.n_jobs = n_jobs
         with serial_blas():
-            self.centres = _k_means(rows.points, n_jobs)
+            self.centres = _k_means(rows.points[:1] if single else rows.points, n_jobs)
             ids, edges, self.cell_of_tile = self._group(rows.points, TILE)
             # Untouched zeros take no memory, and whole numbers such as pixels leave no remainders.
             rest = rows.remainders[ids] if rows.remainders.any() else np.zeros(rows.points.shape, np.float32)
@@ -105,7 +113,7 @@ class Tree:
 
     def search(self, queries: Rows, selves: Array, k: int) -> Array:
         """As `Cells.search`."""
-        if k > 64 or k + 2 > self.tree.n:  # the tree's heap is slow to hold many
+        if k > 32 or k + 2 > self.tree.n:  # the tree's heap is slow to hold many
             return self.cells.search(queries, selves, k)
 
         def answer(start: int, stop: int) -> Array:
