@@ -22,6 +22,7 @@ from dimwidgets.methods.nca_scores import global_perplexities, perplexities, sco
 from dimwidgets.methods.neighbours import Neighbours
 
 RULES = ("loo", "global", "local")
+ALGORITHMS = ("auto", "kd_tree", "brute")
 BLOCK = 4096
 MAX_VOTES = 100_000_000  # rows × K held at once
 TIE_BREAK = 1e-9
@@ -71,7 +72,9 @@ class KNN(ClassifierMixin, BaseEstimator):
     max_neighbors : int or None
         The largest K that "loo" tries and that "local" uses; None sets no bound.
     algorithm : "auto", "kd_tree" or "brute"
-        How neighbours are found. "auto" builds a KD-tree in low dimensions. The result is the same.
+        How neighbours are found; the result is the same. "brute" compares every pair. "auto" searches a
+        KD-tree with up to four columns, and otherwise skips whole clusters of far rows. For K above 32,
+        where that is faster, so does "kd_tree".
     n_jobs : int or None
         Threads; None means every core. The result does not depend on it.
 
@@ -108,7 +111,8 @@ class KNN(ClassifierMixin, BaseEstimator):
         table = as_features(X)
         classes, codes = as_classes(y, len(table), "KNN")
         most = self._most_neighbours(len(table))
-        search = Neighbours(table.copy(), n_jobs=self.n_jobs)
+        tree = True if self.algorithm == "kd_tree" else None
+        search = Neighbours(table, n_jobs=self.n_jobs, tree=tree, brute=self.algorithm == "brute")
         k, errors, local = self._choose_k(table, search, codes, most)
         self._search, self._codes, self.classes_ = search, codes, classes
         self.n_neighbors_, self.loo_errors_, self.local_neighbors_ = k, errors, local
@@ -139,7 +143,7 @@ class KNN(ClassifierMixin, BaseEstimator):
         return float(np.average(predicted == labels, weights=sample_weight))
 
     def _most_neighbours(self, n: int) -> int:
-        check_choice("algorithm", self.algorithm, ("auto", "kd_tree", "brute"))
+        check_choice("algorithm", self.algorithm, ALGORITHMS)
         if not isinstance(self.n_neighbors, str):
             check_number(f"With {n:,} rows, n_neighbors", self.n_neighbors, 1, n, whole=True)
             return int(self.n_neighbors)

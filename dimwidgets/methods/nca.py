@@ -159,9 +159,7 @@ class NCA(Linear, Iterative):
     def _given_matrix(self, p: int) -> Array:
         matrix = as_features(self.init, min_rows=1, allow_equal=True)
         if matrix.shape[1] != p or self.n_components not in (None, len(matrix)):
-            raise ValueError(
-                f"init must have shape ({self.n_components or 'd'}, {p}), not {matrix.shape}."
-            )
+            raise ValueError(f"init must have shape ({self.n_components or 'd'}, {p}), not {matrix.shape}.")
         if not matrix.any():
             raise ValueError("init is all zero, where the gradient is zero too, so NCA could not move.")
         return matrix

@@ -13,7 +13,6 @@ START_VARIANCE = 8.0  # of the first map: soft enough that every row feels many 
 WIDE_RANK = 20
 SEED_SHARE = 0.1  # the spread of a coordinate added in mid-run, against the map's
 OUTLYING = 50  # times as far from the middle as nine rows in ten
-FILL = 1.0
 
 
 class Workspace:
@@ -84,7 +83,7 @@ class Workspace:
             return self._principal(self.bulk, rank)
         _, A = within.discriminants(min(rank, len(within.counts) - 1))
         deviations = apply(A, self.bulk, self.n_jobs).std(axis=0)
-        return self._extend(A / np.where(deviations > 1e-9, deviations, np.inf)[:, None], rank, FILL)
+        return self._extend(A / np.where(deviations > 1e-9, deviations, np.inf)[:, None], rank, 1.0)
 
     def _extend(self, A: Array, rank: int, share: float) -> Array:
         """Add the principal axes of what A's map does not explain, with `share` times its spread."""

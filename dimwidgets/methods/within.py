@@ -21,7 +21,7 @@ def check_shrinkage(shrinkage: Any) -> None:
 
 
 class WithinClasses:
-    """The pooled within-class covariance, held as its principal axes so that no matrix outgrows the table.
+    """The pooled within-class covariance (divisor n), held as principal axes: no matrix outgrows the table.
 
     `shrinkage` is the share by which the correlations between columns are pulled towards zero.
     """
@@ -35,17 +35,16 @@ class WithinClasses:
         self.class_means: Array = members @ residuals
         residuals -= self.class_means[codes]
 
-        spare = max(1, n - len(self.counts))
-        within = np.einsum("ij,ij->j", residuals, residuals) / spare
+        within = np.einsum("ij,ij->j", residuals, residuals) / n
         overall = within + self.counts @ self.class_means**2 / n
         self.varies = overall > 0
         self.units = np.where(self.varies, np.sqrt(np.maximum(within, LEAST_SHARE * overall)), 1.0)
         residuals /= self.units
         variances, self.axes, _ = principal_axes(residuals, None, np.zeros(len(within)), n_jobs)
-        variances = variances * (n - 1) / spare
+        variances = variances * (n - 1) / n
 
         if isinstance(shrinkage, str):
-            shrinkage = _needed_shrinkage(variances, spare, int(self.varies.sum()))
+            shrinkage = _needed_shrinkage(variances, n - len(self.counts), int(self.varies.sum()))
         self.shrinkage = float(shrinkage)
         self.variances = np.maximum((1 - self.shrinkage) * variances + self.shrinkage, LEAST_VARIANCE)
 

@@ -1,0 +1,47 @@
+"""Labelled inputs for the supervised methods, split into rows to fit and rows to test."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from benchmarks.data import fashion_components, fashion_pixels
+from dimwidgets import KNN, datasets
+from dimwidgets.arrays import Array
+
+TEST_ROWS = 5000
+
+
+class Split(NamedTuple):
+    name: str
+    X: Array
+    y: Array
+    X_test: Array
+    y_test: Array
+
+    def fitting(self, estimator: Any) -> Any:
+        """A function that fits any leading part of the rows, as the harness's warm-up needs."""
+        return lambda X: estimator.fit(X, self.y[: len(X)])
+
+    def test_error(self, projection: Any) -> float:
+        """The percentage of test rows that kNN gets wrong after a fitted projection."""
+        knn = KNN().fit(projection.transform(self.X), self.y)
+        return 100 * (1 - knn.score(projection.transform(self.X_test), self.y_test))
+
+
+def splits(n: int) -> Iterator[Split]:
+    """Digits, and `n` Fashion-MNIST rows with few columns, with duplicates, and as raw pixels."""
+    digits = datasets.load("digits")
+    order = np.random.default_rng(0).permutation(len(digits.X))
+    fit, test = order[:1350], order[1350:]
+    X = digits.X.astype(float)
+    yield Split("digits, 1,350 × 64", X[fit], digits.y[fit], X[test], digits.y[test])
+
+    pixels, labels = fashion_pixels()
+    for name, table, rows in (
+        ("Fashion components", fashion_components(), np.arange(n)),
+        ("Fashion components, each row twice", fashion_components()[:, :10], np.arange(n) // 2),
+        ("Fashion pixels", pixels, np.arange(n)),
+    ):
+        X, X_test = table[rows].astype(float), table[-TEST_ROWS:].astype(float)
+        yield Split(f"{name}, {n:,} × {X.shape[1]}", X, labels[rows], X_test, labels[-TEST_ROWS:])
