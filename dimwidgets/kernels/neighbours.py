@@ -173,19 +173,3 @@ def products_to_squared(queries: Rows, rows: Rows, products: Array) -> None:
         for j in range(products.shape[1]):
             if products[i, j] < f32(20) * CLOSE * own:
                 products[i, j] = _squared_distance(queries, i, rows, j)
-
-
-@kernel
-def rank_among(squared: Array, selves: Array, others: Array, ranks: Array) -> None:
-    """The rank of `others[i, slot]` by distance from row `selves[i]`: 1 for its nearest, ties by row."""
-    for i in range(len(others)):
-        squared[i, selves[i]] = np.inf
-        for slot in range(others.shape[1]):
-            other = others[i, slot]
-            before, after, distance = squared[i, :other], squared[i, other:], squared[i, other]
-            rank = np.int32(1)
-            for j in range(len(before)):
-                rank = np.int32(rank + (before[j] <= distance))
-            for j in range(len(after)):
-                rank = np.int32(rank + (after[j] < distance))
-            ranks[i, slot] = rank

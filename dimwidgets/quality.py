@@ -1,0 +1,211 @@
+"""How faithful a map is to its data. For every measure, 1 is best.
+
+`X` is a table, a matrix of distances with `metric="precomputed"`, or a `Neighbours`, which remembers its
+search from call to call. `embedding` has a row for each of its rows. With `per_point=True`, a measure returns
+one value for each row. No measure holds an n × n array.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from dimwidgets.arrays import Array
+from dimwidgets.kernels.ranks import centred_ranks, excess_ranks, mark_absent
+from dimwidgets.kernels.threads import over_blocks
+from dimwidgets.methods.inputs import as_classes, check_number
+from dimwidgets.methods.knn import vote
+from dimwidgets.methods.neighbours import Neighbours, sample_rows
+from dimwidgets.methods.spatial import as_keys
+
+RANKED_ROWS = 10_000
+PAIRED_ROWS = 2_000
+BLOCK_ROWS = 128
+
+
+def neighbour_recall(
+    X: Any, embedding: Any, n_neighbors: int = 10, per_point: bool = False, *, metric: str = "euclidean"
+) -> Any:
+    """The share of a row's nearest neighbours in the data that are also its nearest in the map."""
+    kept = 1 - false_neighbours(X, embedding, n_neighbors, metric=metric)[1].mean(axis=1)
+    return _summary(kept, per_point)
+
+
+def false_neighbours(
+    X: Any, embedding: Any, n_neighbors: int = 10, *, metric: str = "euclidean"
+) -> tuple[Array, Array]:
+    """Each row's nearest rows in the map, and which of them are not among its nearest in the data.
+
+    After `near, false = false_neighbours(X, embedding)`, row i's false neighbours are `near[i][false[i]]`.
+    """
+    return _intruders(*_searches(X, embedding, metric), n_neighbors)
+
+
+def trustworthiness(
+    X: Any,
+    embedding: Any,
+    n_neighbors: int = 10,
+    per_point: bool = False,
+    *,
+    metric: str = "euclidean",
+    max_rows: int = RANKED_ROWS,
+) -> Any:
+    """Whether neighbours in the map are near in the data too (Venna and Kaski, 2001).
+
+    A row scores 1 - 2 Σ (r - k) / (k (2n - 3k - 1)), where the sum is over its false neighbours and r is
+    the rank of one in the data. Above `max_rows` rows, the overall value is the mean over a fixed sample
+    of that many, each still ranked against all rows.
+    """
+    data, picture = _searches(X, embedding, metric)
+    return _rank_score(data, picture, n_neighbors, per_point, max_rows)
+
+
+def continuity(
+    X: Any,
+    embedding: Any,
+    n_neighbors: int = 10,
+    per_point: bool = False,
+    *,
+    metric: str = "euclidean",
+    max_rows: int = RANKED_ROWS,
+) -> Any:
+    """Whether neighbours in the data are near in the map too: `trustworthiness` with the two exchanged."""
+    data, picture = _searches(X, embedding, metric)
+    return _rank_score(picture, data, n_neighbors, per_point, max_rows)
+
+
+def distance_correlation(
+    X: Any, embedding: Any, *, per_point: bool = False, metric: str = "euclidean", max_rows: int = PAIRED_ROWS
+) -> Any:
+    """Spearman's rank correlation between distances in the data and in the map; NaN if either are all equal.
+
+    Overall it is taken over the pairs of a fixed sample of at most `max_rows` rows, and per point over the
+    distances from that point to the others in the sample.
+    """
+    searches = _searches(X, embedding, metric)
+    n, n_jobs = searches[0].n_rows, searches[0].n_jobs
+    check_number("max_rows", max_rows, 2, whole=True)
+    sample = sample_rows(n, max_rows)
+    if not per_point:
+        ranks = over_blocks(lambda i, _: _ranks(_pair_distances(searches[i], sample)), 2, 1, n_jobs=n_jobs)
+        return float(_correlations(*ranks)[0])
+
+    def correlate(rows: Array) -> Array:
+        others = rows[:, None] != sample
+        distances = (search.squared_distances(rows, sample)[others] for search in searches)
+        return _correlations(*(_ranks(each.reshape(len(rows), -1)) for each in distances))
+
+    values = np.empty(n)
+    for rows in (sample, np.setdiff1d(np.arange(n), sample)):  # a sampled row has one distance fewer
+        values[rows] = _by_blocks(correlate, rows, n_jobs)
+    return values
+
+
+def knn_accuracy(embedding: Any, y: Any, n_neighbors: int = 10, per_point: bool = False) -> Any:
+    """The share of the rows whose nearest other rows elect their label; a tie goes to the nearest."""
+    picture = Neighbours.of(embedding)
+    codes = as_classes(y, picture.n_rows, "knn_accuracy")[1]
+    return _summary((vote(picture.nearest(n_neighbors)[0], codes) == codes).astype(float), per_point)
+
+
+def scores(
+    X: Any,
+    embedding: Any,
+    y: Any = None,
+    n_neighbors: int = 10,
+    *,
+    metric: str = "euclidean",
+    max_rows: int | None = None,
+) -> dict[str, float]:
+    """Every measure that applies, by name: `knn_accuracy` needs a `y` that gives each row a class.
+
+    On few rows, `n_neighbors` shrinks to stay under half of them. `max_rows` replaces the measures' own
+    sample sizes: a few hundred is enough to follow a running map.
+    """
+    data, picture = _searches(X, embedding, metric)
+    check_number("n_neighbors", n_neighbors, 1, whole=True)
+    if y is not None and len(y) != data.n_rows:
+        raise ValueError(f"There are {data.n_rows:,} rows but {len(y):,} labels.")
+    k = min(n_neighbors, max(1, (data.n_rows - 1) // 2))
+    sample: dict[str, Any] = {} if max_rows is None else {"max_rows": max_rows}
+    values = {"neighbour_recall": neighbour_recall(data, picture, k)}
+    if data.n_rows > 2:
+        values["trustworthiness"] = trustworthiness(data, picture, k, **sample)
+        values["continuity"] = continuity(data, picture, k, **sample)
+        values["distance_correlation"] = distance_correlation(data, picture, **sample)
+    if _are_classes(y):
+        values["knn_accuracy"] = knn_accuracy(picture, y, k)
+    return values
+
+
+def _are_classes(y: Any) -> bool:
+    try:
+        return y is not None and bool(as_classes(y, len(y), "scores"))
+    except ValueError:
+        return False
+
+
+def _searches(X: Any, embedding: Any, metric: str) -> tuple[Neighbours, Neighbours]:
+    data = Neighbours.of(X, metric)
+    try:
+        picture = Neighbours.of(embedding, n_jobs=data.n_jobs)
+    except ValueError as error:
+        raise ValueError(f"The embedding cannot be scored. {error}") from error
+    if data.n_rows != picture.n_rows:
+        raise ValueError(f"The data has {data.n_rows:,} rows but the embedding has {picture.n_rows:,}.")
+    return data, picture
+
+
+def _summary(values: Array, per_point: bool) -> Array | float:
+    return values if per_point else float(values.mean())
+
+
+def _by_blocks(measure: Callable[[Array], Array], rows: Array, n_jobs: int | None) -> Array:
+    parts = over_blocks(lambda start, stop: measure(rows[start:stop]), len(rows), BLOCK_ROWS, n_jobs=n_jobs)
+    return np.concatenate([np.empty(0), *parts])
+
+
+def _intruders(judge: Neighbours, claimant: Neighbours, k: int) -> tuple[Array, Array]:
+    """The neighbours according to `claimant`, and which of them `judge` does not list."""
+    claimed = claimant.nearest(k)[0]
+    absent = np.empty(claimed.shape, bool)
+    mark_absent(claimed, judge.nearest(k)[0], absent)
+    return claimed, absent
+
+
+def _rank_score(judge: Neighbours, claimant: Neighbours, k: int, per_point: bool, max_rows: int) -> Any:
+    n = judge.n_rows
+    check_number(f"To stay under half of the {n:,} rows, n_neighbors", k, 1, (n - 1) // 2, whole=True)
+    check_number("max_rows", max_rows, 2, whole=True)
+    claimed, absent = _intruders(judge, claimant, k)
+
+    def penalise(rows: Array) -> Array:
+        excess = np.empty(len(rows))
+        excess_ranks(judge.squared_distances(rows), rows, claimed[rows], absent[rows], excess)
+        return excess
+
+    penalties = _by_blocks(penalise, sample_rows(n, n if per_point else max_rows), judge.n_jobs)
+    return _summary(1 - 2 * penalties / k / (2.0 * n - 3.0 * k - 1), per_point)
+
+
+def _pair_distances(search: Neighbours, sample: Array) -> Array:
+    """The squared distance of each pair in the sample, as one long row."""
+    parts = []
+    for first in range(0, len(sample), BLOCK_ROWS):
+        squared = search.squared_distances(sample[first : first + BLOCK_ROWS], sample[first:])
+        parts += [row[place + 1 :] for place, row in enumerate(squared)]
+    return np.concatenate(parts)[None]
+
+
+def _ranks(squared: Array) -> Array:
+    keys, ranks = as_keys(squared), np.empty(squared.shape, np.float32)
+    keys.sort()
+    centred_ranks(keys, ranks)
+    return ranks
+
+
+def _correlations(a: Array, b: Array) -> Array:
+    """Pearson's correlation between the rows of two centred arrays."""
+    ab, aa, bb = (np.einsum("ij,ij->i", u, v, dtype=np.float64) for u, v in ((a, b), (a, a), (b, b)))
+    with np.errstate(invalid="ignore"):
+        return np.asarray(ab / np.sqrt(aa * bb))
