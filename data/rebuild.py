@@ -1,8 +1,9 @@
-"""Rebuild the shipped files: `python -m dimwidgets.data.rebuild [NAME ...]`, on Debian, with the `data` extra."""
+"""Rebuild the shipped files from Debian's and PyPI's packages. README.md says how to run this."""
 
 import argparse
 import gzip
 import io
+import re
 import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
@@ -17,9 +18,21 @@ from sklearn.decomposition import PCA
 
 from dimwidgets.arrays import Array
 from dimwidgets.data.sources import debian, pypi, r_distances, r_value
+from dimwidgets.data.wordnet import word_vectors
 
 HERE = Path(__file__).parent
 PGM_BYTES = 10_318  # a 14-byte header and 112 × 92 pixels
+# A film has several genres. Its main one is the first of these that fits, and otherwise drama.
+GENRES = {
+    "family": {"Animation", "Children"},
+    "horror": {"Horror"},
+    "science fiction": {"Sci-Fi"},
+    "action": {"Action", "Adventure", "War", "Western"},
+    "comedy": {"Comedy"},
+    "crime and thriller": {"Crime", "Thriller", "Mystery", "Film-Noir"},
+    "romance": {"Romance"},
+    "documentary": {"Documentary"},
+}
 
 
 def save_table(name: str, table: pd.DataFrame) -> None:
@@ -31,8 +44,7 @@ def save_arrays(name: str, **arrays: Array) -> None:
 
 
 def usarrests(cache: Path) -> None:
-    r = debian(cache, "r-base-core")
-    save_table("usarrests", r_value(r, "USArrests").rename_axis("state"))
+    save_table("usarrests", r_value(debian(cache, "r-base-core"), "USArrests").rename_axis("state"))
 
 
 def cities(cache: Path) -> None:
@@ -109,9 +121,68 @@ def mouse_brain(cache: Path) -> None:
     save_arrays("mouse_brain", X=scores.astype(np.float32), y=kinds[:, 0], subtype=kinds[:, 1])
 
 
+def words(cache: Path) -> None:
+    vectors, names, themes = word_vectors(debian(cache, "wordnet-base") / "usr/share/wordnet")
+    save_arrays("words", X=vectors.astype(np.float32), names=names, y=themes)
+
+
+def short_title(title: str) -> str:
+    """'Fly, The (a.k.a. ...)' as 'The Fly'."""
+    return re.sub(r"^(.*), (The|An?|La|Le|Les|Das)$", r"\2 \1", title.split(" (")[0].strip())
+
+
+def main_genre(genres: str) -> str:
+    return next((name for name, kinds in GENRES.items() if kinds & set(genres.split("|"))), "drama")
+
+
+def films(cache: Path) -> None:
+    ratings = r_value(debian(cache, "r-cran-dslabs"), "movielens")
+    ratings = ratings[ratings.groupby("movieId")["rating"].transform("size") >= 20]
+    stars = ratings.pivot(index="movieId", columns="userId", values="rating").fillna(0)
+    about = ratings.groupby("movieId").first()
+    save_arrays(
+        "films",
+        half_stars=(2 * stars).to_numpy(np.uint8),
+        names=np.array([f"{short_title(film.title)} ({film.year})" for film in about.itertuples()]),
+        y=np.array([main_genre(genres) for genres in about["genres"]]),
+        year=about["year"].to_numpy(np.int16),
+    )
+
+
+def messy_sample(cache: Path) -> None:
+    """Every second wine, as a European spreadsheet would save it, with invented names, notes and gaps."""
+    table = pd.read_csv(HERE / "wine.csv").iloc[::2].reset_index(drop=True)
+    cultivar = table.pop("cultivar").map({1: "A", 2: "B", 3: "C"})
+    sheet = table.map(lambda value: f"{value:g}".replace(".", ","))
+    for row, column in [(6, "magnesium"), (40, "hue"), (41, "magnesium"), (77, "ash")]:
+        sheet.loc[row, column] = "?"
+    sheet.insert(0, "No.", sheet.index + 1)
+    sheet.insert(1, "Bottle", [f"Cuvée {101 + row}" for row in sheet.index])
+    sheet.insert(2, "Cultivar", cultivar)
+    sheet["Note"] = pd.Series(
+        {6: "magnesium not measured", 23: "stored at 12 °C", 58: "cloudy; measured twice"}
+    )
+    rows = sheet.to_csv(sep=";", index=False, lineterminator="\r\n")
+    title = "Wine analyses (UCI Wine data with invented names and notes)" + ";" * (sheet.shape[1] - 1)
+    (HERE.parent / "lessons/messy_sample.csv").write_bytes(f"{title}\r\n{rows}".encode("cp1252"))
+
+
 STEPS = {
     step.__name__: step
-    for step in (usarrests, cities, morse, wine, digits, faces, mnist, fashion, mouse_brain)
+    for step in (
+        usarrests,
+        cities,
+        morse,
+        wine,
+        digits,
+        faces,
+        mnist,
+        fashion,
+        mouse_brain,
+        words,
+        films,
+        messy_sample,
+    )
 }
 
 

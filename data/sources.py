@@ -4,6 +4,7 @@ import lzma
 import subprocess
 import sys
 import zipfile
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -34,9 +35,10 @@ def r_object(package: Path, name: str) -> Any:
     """One object of an R package's lazy-load database, as rdata parses it, attributes and all."""
     database = next(package.rglob("datasets/data/Rdata.rdb"), None) or next(package.rglob("data/Rdata.rdb"))
     offset, length = rdata.read_rds(database.with_suffix(".rdx"))["variables"][name]
-    # A record is its unpacked size (4 bytes), the letter Z, and a raw LZMA2 stream.
-    packed = database.read_bytes()[offset + 5 : offset + length]
-    record = lzma.LZMADecompressor(lzma.FORMAT_RAW, filters=[{"id": lzma.FILTER_LZMA2}]).decompress(packed)
+    # A record is its unpacked size (4 bytes), then a zlib stream, or the letter Z and a raw LZMA2 stream.
+    packed = database.read_bytes()[offset + 4 : offset + length]
+    xz = lzma.LZMADecompressor(lzma.FORMAT_RAW, filters=[{"id": lzma.FILTER_LZMA2}])
+    record = xz.decompress(packed[1:]) if packed.startswith(b"Z") else zlib.decompress(packed)
     return rdata.parser.parse_data(record, extension=".rds")
 
 

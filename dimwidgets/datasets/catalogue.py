@@ -57,6 +57,10 @@ CATALOGUE: dict[str, Entry] = {
     "mnist": _real("MNIST digits", shipped.mnist, "LeCun and Cortes; CC BY-SA 3.0."),
     "fashion": _real("Fashion-MNIST", shipped.fashion, "Zalando; MIT licence."),
     "mouse_brain": _real("Mouse brain cells", shipped.mouse_brain, "Zeisel et al. 2015; GEO GSE60361."),
+    "words": _real("Words (stand-in)", shipped.words, "WordNet 3.0, © 2006 Princeton University."),
+    "films": _real(
+        "Films (stand-in)", shipped.films, "MovieLens, Harper and Konstan 2015; no commercial use."
+    ),
     "eurodist": _real(
         "European road distances",
         partial(shipped.cities, "eurodist"),

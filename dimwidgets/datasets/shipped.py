@@ -92,3 +92,27 @@ def mouse_brain() -> Dataset:
     cells = _arrays("mouse_brain")
     extras = {"subtype": cells["subtype"].copy()}
     return Dataset(cells["X"].astype(float), cells["y"].copy(), label_name="cell type", extras=extras)
+
+
+def words() -> Dataset:
+    stored = _arrays("words")
+    names = tuple(stored["names"].tolist())
+    return Dataset(stored["X"].astype(float), stored["y"].copy(), names=names, label_name="theme")
+
+
+def films() -> Dataset:
+    """One column a viewer, 0 if unrated. Rows have length 1, or distance would mostly measure popularity."""
+    stored = _arrays("films")
+    stars = stored["half_stars"] / 2
+    count = np.count_nonzero(stars, axis=1)
+    return Dataset(
+        stars / np.linalg.norm(stars, axis=1, keepdims=True),
+        stored["y"].copy(),
+        names=tuple(stored["names"].tolist()),
+        label_name="genre",
+        extras={
+            "year": stored["year"].astype(int),
+            "ratings": count,
+            "mean rating": stars.sum(axis=1) / count,
+        },
+    )
