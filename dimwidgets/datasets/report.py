@@ -1,5 +1,6 @@
 """The account of how a user's table became a data set."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 
@@ -17,6 +18,7 @@ class Report:
     """The number of missing cells in each column that has any."""
     notes: tuple[str, ...] = ()
     """What else was done: rows skipped or dropped, cells filled in."""
+    is_dissimilarity: bool = False
 
     @property
     def changes(self) -> list[str]:
@@ -25,6 +27,7 @@ class Report:
 
     def __repr__(self) -> str:
         lines = [f"{self.rows:,} rows, {len(self.used):,} columns used: {listing(self.used)}."]
+        lines += ["Read as a table of dissimilarities."] * self.is_dissimilarity
         lines += [
             f"{role}: {name!r}." for role, name in [("Label", self.label), ("Names", self.names)] if name
         ]
@@ -33,7 +36,7 @@ class Report:
         return "\n".join([*lines, *self.changes])
 
 
-def listing(names: tuple[str, ...] | list[str], most: int = 20) -> str:
+def listing(names: Sequence[object], most: int = 20) -> str:
     """Quoted names for a message, cut short if there are many."""
     return ", ".join(map(repr, names[:most])) + (
         f" and {len(names) - most:,} more" if len(names) > most else ""

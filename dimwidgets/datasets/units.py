@@ -1,0 +1,33 @@
+"""Notice when one column's units decide the distances."""
+
+import numpy as np
+
+from dimwidgets.datasets.dataset import Dataset
+
+
+def dominant_column(data: Dataset) -> tuple[str, float] | None:
+    """The column that supplies most of the squared distances between rows, and its share; None if none does.
+
+    The mean squared distance is twice the sum of the columns' variances, so the shares are those of variance.
+    A column dominates if it has more than all the others together, and 10 times as much as a typical other.
+    """
+    if data.is_dissimilarity or data.images is not None:
+        return None
+    variance = data.X.var(axis=0) * (np.ptp(data.X, axis=0) > 0)
+    top = int(variance.argmax())
+    others = np.delete(variance, top)
+    if not others.any() or variance[top] <= max(others.sum(), 10 * np.median(others[others > 0])):
+        return None
+    name = data.feature_names[top] if data.feature_names else str(top)
+    return name, float(variance[top] / variance.sum())
+
+
+def units_warning(data: Dataset) -> str | None:
+    """`dominant_column` as a sentence for the reader."""
+    if (found := dominant_column(data)) is None:
+        return None
+    name, share = found
+    return (
+        f"Column {name!r} alone makes up {min(share, 0.999):.1%} of the squared distances, so a map will show little else. "
+        "If the columns have different units, standardise them."
+    )
