@@ -8,6 +8,7 @@ from dimwidgets.methods.nca import NCA
 from dimwidgets.methods.pca import PCA
 from dimwidgets.methods.sne import SNE
 from dimwidgets.methods.tsne import TSNE
+from dimwidgets.methods.umap import UMAP
 from dimwidgets.methods.whitening import RCA, Whitening
 
-__all__ = ["KNN", "LDA", "NCA", "PCA", "RCA", "SNE", "TSNE", "Frame", "Whitening", "datasets"]
+__all__ = ["KNN", "LDA", "NCA", "PCA", "RCA", "SNE", "TSNE", "UMAP", "Frame", "Whitening", "datasets"]

@@ -1,0 +1,86 @@
+"""UMAP's view of the data, the fuzzy graph, and the curve that gives its similarities in the map."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import least_squares
+
+from dimwidgets.arrays import Array
+from dimwidgets.kernels.threads import over_blocks
+from dimwidgets.kernels.umap import memberships
+from dimwidgets.methods.inputs import check_number
+from dimwidgets.methods.neighbours import Neighbours
+
+SIGMA_FLOOR = 1e-3  # of a row's mean distance to its neighbours
+MAX_EDGES = 50_000_000
+
+
+class FuzzyGraph:
+    """How strongly each pair of rows counts as neighbours (McInnes, Healy and Melville, 2018).
+
+    Row i gives each of its neighbours the weight v_ij = exp(-max(0, d_ij - ρ_i) / σ_i), where ρ_i is its
+    least distance above zero and σ_i makes its weights sum to log2(n_neighbors). Read as chances, the two
+    directions join to w_ij = v_ij + v_ji - v_ij v_ji.
+
+    Parameters
+    ----------
+    X : array-like of shape (n_rows, n_features), or Neighbours
+        Pass `Neighbours(X, metric)` for a metric other than the Euclidean.
+    n_neighbors : int
+        The size of a neighbourhood, counting the row itself; at most all rows are used.
+
+    Attributes
+    ----------
+    directed, weights : sparse arrays of shape (n_rows, n_rows)
+        v and w.
+    rhos, sigmas : ndarray of shape (n_rows,)
+        In the units of the data; under the cosine metric, of 1 - cos.
+    """
+
+    def __init__(self, X: Any, n_neighbors: int = 15, *, n_jobs: int | None = None) -> None:
+        self.neighbours, self.n_jobs = Neighbours.of(X, n_jobs=n_jobs), n_jobs
+        n = self.neighbours.n_rows
+        self.n_neighbors = neighbourhood_size(n_neighbors, n)
+        indices, squared = self.neighbours.nearest(self.n_neighbors - 1)
+        weights, rhos, sigmas = self.weigh(squared)
+        scale = self.neighbours.scale
+        unit = scale**2 / 2 if self.neighbours.metric == "cosine" else scale
+        self.rhos, self.sigmas = unit * rhos.astype(float), unit * sigmas.astype(float)
+        starts = np.arange(0, indices.size + 1, indices.shape[1], dtype=np.int32)
+        incoming = sparse.csr_array((weights.ravel(), indices.ravel(), starts), (n, n)).T.tocsr()
+        self.directed = incoming.T.tocsr()  # transposing twice sorts the rows, faster than a sort does
+        self.weights = self.directed + incoming - self.directed * incoming
+
+    def weigh(self, squared: Array) -> tuple[Array, Array, Array]:
+        """v, ρ and σ from each row's rising squared distances, all in the units of the search."""
+        distances = squared if self.neighbours.metric == "cosine" else np.sqrt(squared)
+        rhos = distances[np.arange(len(distances)), (distances > 0).argmax(axis=1)]
+        gaps, sigmas = np.maximum(distances - rhos[:, None], 0), np.empty_like(rhos)
+        floors = np.maximum(SIGMA_FLOOR * distances.sum(axis=1) / self.n_neighbors, 1e-30)
+        total = np.float32(np.log2(self.n_neighbors))
+        over_blocks(memberships, len(gaps), 512, gaps, total, floors, sigmas, n_jobs=self.n_jobs)
+        return gaps, rhos, sigmas
+
+
+def neighbourhood_size(n_neighbors: int, n_rows: int) -> int:
+    """`n_neighbors`, or all rows if they are fewer."""
+    check_number("n_neighbors", n_neighbors, 2, whole=True)
+    size = min(int(n_neighbors), n_rows)
+    if size * n_rows > MAX_EDGES:
+        raise ValueError(
+            f"UMAP holds at most {MAX_EDGES:,} edges, so {n_rows:,} rows allow n_neighbors up to "
+            f"{MAX_EDGES // n_rows:,}, not {n_neighbors:,}."
+        )
+    return size
+
+
+@lru_cache(maxsize=128)
+def fit_curve(min_dist: float) -> tuple[float, float]:
+    """The a and b with which 1 / (1 + a d^2b) best fits a curve that is 1 up to `min_dist`, then falls."""
+    check_number("min_dist", min_dist, 0, 1)
+    d = np.linspace(0, 3, 300)
+    target = np.exp(-np.maximum(d - min_dist, 0))
+    a, b = least_squares(lambda ab: 1 / (1 + ab[0] * d ** (2 * ab[1])) - target, [1, 1], method="lm").x
+    return float(a), float(b)

@@ -1,0 +1,83 @@
+"""A starting map from the smoothest functions on a graph: Laplacian eigenmaps (Belkin and Niyogi, 2003)."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import orthogonal_procrustes
+from scipy.sparse.csgraph import connected_components
+
+from dimwidgets.arrays import Array
+from dimwidgets.kernels.threads import serial_blas
+
+DENSE_ROWS = 200
+SPARE_VECTORS = 5  # the wanted vectors converge at a rate set by the last spare one
+ROUNDS, MOST_PRODUCTS = 10, 40
+TOLERANCE = 0.05
+
+
+def spectral_layout(graph: Any, guide: Array) -> Array:
+    """The eigenmap of each connected part of `graph`, turned and placed to match the map `guide`.
+
+    The graph says nothing about where its parts lie or which way they face. Taking both from the guide
+    also keeps the map from flipping between settings.
+    """
+    n, dims = guide.shape
+    layout = guide / guide[:, 0].std()
+    parts = connected_components(graph, connection="strong")[1]  # symmetric, so no transpose is needed
+    for rows in np.split(parts.argsort(kind="stable"), np.bincount(parts).cumsum()[:-1]):
+        if len(rows) < max(10, dims + 2):
+            continue
+        centre = layout[rows].mean(axis=0)
+        local = layout[rows] - centre
+        with serial_blas():
+            vectors = _eigenmap(graph if len(rows) == n else graph[rows][:, rows], local)
+            vectors = vectors @ orthogonal_procrustes(vectors, local)[0]
+        radius = max(float(local.std()), 0.3 * (len(rows) / n) ** (1 / dims))
+        layout[rows] = centre + vectors * (radius / vectors.std())
+    return np.asarray(layout)
+
+
+def _eigenmap(graph: Any, guess: Array) -> Array:
+    """The eigenvectors of D⁻¹W that follow the constant one, where D holds the sums of W's rows."""
+    n, dims = guess.shape
+    roots = np.sqrt(graph.sum(axis=1))
+    walk = graph.copy()  # D^-½ W D^-½ is symmetric, and its eigenvectors are D^½ times those
+    walk.data /= np.repeat(roots, np.diff(walk.indptr)) * roots[walk.indices]
+    if n <= max(DENSE_ROWS, 5 * dims):
+        vectors = np.linalg.eigh(walk.toarray().astype(float))[1][:, ::-1]
+    else:
+        spare = np.random.default_rng(0).standard_normal((n, SPARE_VECTORS))
+        vectors = _leading_vectors(walk, roots[:, None] * np.c_[np.ones(n), guess, spare], dims + 1)
+    # In a graph that is nearly in pieces, rounding mixes the constant vector with those after it.
+    smooth = vectors[:, : dims + 1] / roots[:, None]
+    return np.linalg.svd(smooth - smooth.mean(axis=0), full_matrices=False)[0][:, :dims]
+
+
+def _leading_vectors(matrix: Any, block: Array, wanted: int) -> Array:
+    """Chebyshev-filtered subspace iteration (Zhou and Saad, 2007), for eigenvalues from -1 to 1.
+
+    Unlike Lanczos it starts from a whole guess, finds both vectors of a double eigenvalue, as a ring has,
+    and leaves a usable answer when its rounds run out.
+    """
+    for _ in range(ROUNDS):
+        block = np.linalg.qr(block)[0].astype(np.float32)
+        image = matrix @ block
+        values, turn = np.linalg.eigh(block.T.astype(float) @ image)
+        values, block, image = values[::-1], block @ turn[:, ::-1], image @ turn[:, ::-1]
+        errors = np.linalg.norm(image - block * values, axis=0)
+        if errors[:wanted].max() < TOLERANCE * (1 - values[wanted]):
+            break
+        block = _amplify(matrix, block.astype(np.float32), float(np.clip(values[-1], -0.5, 0.9999)))
+    return block
+
+
+def _amplify(matrix: Any, block: Array, cut: float) -> Array:
+    """Apply a Chebyshev polynomial that stays within ±1 below `cut`, and grows some thousandfold above."""
+    middle, half = (cut - 1) / 2, (cut + 1) / 2
+    degree = min(MOST_PRODUCTS, int(8 / np.arccosh((1 - middle) / half)))
+    doubled = (matrix - middle * sparse.eye_array(len(block), dtype=np.float32)) * (2 / half)
+    before, block = block, doubled @ block / 2
+    for _ in range(degree - 1):
+        before, block = block, doubled @ block - before
+    return block
