@@ -4,6 +4,7 @@ from dimwidgets import datasets
 from dimwidgets.methods.frames import Frame
 from dimwidgets.methods.knn import KNN
 from dimwidgets.methods.lda import LDA
+from dimwidgets.methods.mds import MDS
 from dimwidgets.methods.nca import NCA
 from dimwidgets.methods.pca import PCA
 from dimwidgets.methods.sne import SNE
@@ -11,4 +12,4 @@ from dimwidgets.methods.tsne import TSNE
 from dimwidgets.methods.umap import UMAP
 from dimwidgets.methods.whitening import RCA, Whitening
 
-__all__ = ["KNN", "LDA", "NCA", "PCA", "RCA", "SNE", "TSNE", "UMAP", "Frame", "Whitening", "datasets"]
+__all__ = ["KNN", "LDA", "MDS", "NCA", "PCA", "RCA", "SNE", "TSNE", "UMAP", "Frame", "Whitening", "datasets"]
