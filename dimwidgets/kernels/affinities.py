@@ -22,8 +22,8 @@ def _gaussian(squared: Array, nearest: np.float32, beta: np.float32, p: Array) -
         second += weight * energy * energy
     for j in range(len(p)):
         p[j] /= total
-    mean = float(first) / total
-    return np.log(float(total)) + mean, second / total - mean * mean
+    mean, mean_square = float(first / total), float(second / total)
+    return np.log(float(total)) + mean, mean_square - mean * mean
 
 
 @kernel

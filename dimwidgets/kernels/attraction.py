@@ -31,7 +31,7 @@ def offset(point: Vector, Y: Array, j: int, solid: bool) -> Sums:
 
 @kernel
 def pack(Y: Array, plane: Array) -> None:
-    """Put each point's x and y in one 64-bit word: fetching neighbours is most of a step, and this halves it."""
+    """Put each point's x and y in one 64-bit word, as fetching the neighbours takes most of a step."""
     for i in range(len(plane)):
         x, y = f32(Y[0, i]).view(np.uint32), f32(Y[1, i]).view(np.uint32)
         plane[i] = np.uint64(x) | np.uint64(y) << np.uint64(32)

@@ -159,11 +159,11 @@ def repel_groups(
 ) -> None:
     """As `repel`, for the points of these groups, with far points lumped together; `out` follows `order`."""
     sources, sums = np.empty((4, len(order) + LANES), np.float32), np.empty((4, GROUP), np.float32)
-    core = 0.25 * min(dof, 1.0)  # the similarity is flat near d = 0, so a tiny cell is small from anywhere
+    core = 0.25 * min(float(dof), 1.0)  # w is flat near d = 0, so a tiny cell is small from anywhere
     for group in groups[start:stop]:
         count = _list_sources(group, Y, order, nodes, cells, angle, core, sources)
         first, last = nodes[group, FIRST], nodes[group, LAST]
-        repel(np.int64(0), np.int64(last - first), sources, count, dof, solid, sums)
+        repel(0, last - first, sources, count, dof, solid, sums)
         for row in range(4):
             for place in range(first, last):
                 out[row, place] = sums[row, place - first]

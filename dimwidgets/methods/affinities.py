@@ -43,9 +43,9 @@ class Affinities:
         self.n_rows = self.neighbours.n_rows
         self.perplexity = perplexity
         self._indices, squared = self.neighbours.nearest(count_neighbours(self.n_rows, perplexity, exact))
-        squared = self._resolve_outliers(squared)
-        self._p, betas = gaussian_rows(squared, perplexity, n_jobs)
-        self.sigmas: Array = self.neighbours.scale / np.sqrt(2 * betas)
+        self._p, self.sigmas = gaussian_rows(
+            self.neighbours, self._resolve_outliers(squared), perplexity, n_jobs
+        )
 
     @property
     def conditional(self) -> Any:
@@ -91,7 +91,8 @@ class Affinities:
     def _resolve_outliers(self, squared: Array) -> Array:
         """From a far outlier all distances round to one float32, so find their differences in float64."""
         far = np.flatnonzero(squared[:, 0] > 0.999 * squared[:, -1])
-        if not far.size or (points := self.neighbours.points) is None:
+        points = self.neighbours.points
+        if not far.size or points is None or self.neighbours.metric == "cosine":
             return squared
         squared, self._indices = squared.copy(), self._indices.copy()
         for i in far:
@@ -116,10 +117,15 @@ def count_neighbours(n_rows: int, perplexity: float, exact: bool) -> int:
     return k
 
 
-def gaussian_rows(squared: Array, perplexity: float, n_jobs: int | None) -> tuple[Array, Array]:
-    """The probabilities and the precisions 1 / (2σ²) for rows of sorted squared distances."""
+def gaussian_rows(
+    neighbours: Neighbours, squared: Array, perplexity: float, n_jobs: int | None
+) -> tuple[Array, Array]:
+    """The probabilities and the sigmas for rows of squared distances that `neighbours` has found."""
+    unit = neighbours.scale
+    if neighbours.metric == "cosine":  # the distance is 1 - cos, which is half the squared chord
+        squared, unit = np.square(squared), unit**2 / 2
     n, k = squared.shape
     p, betas = np.empty((n, k), np.float32), np.empty(n)
-    squared = np.require(squared, np.float32, "CW")
+    squared = np.require(squared, np.float32, ["C", "W"])
     over_blocks(calibrate, n, 1 + PAIRS_PER_BLOCK // k, squared, float(perplexity), p, betas, n_jobs=n_jobs)
-    return p, betas
+    return p, unit / np.sqrt(2 * betas)

@@ -21,6 +21,7 @@ class Tree:
 
     def __init__(self, dof: float, n_jobs: int | None) -> None:
         self._dof, self._n_jobs = np.float32(dof), n_jobs
+        self._angle = ANGLE / min(max(dof, 1), 4) ** 0.5  # a light tail changes faster across a cell
         self._uses = 0
 
     def sums(self, Y: Array, dims: int) -> Array:
@@ -31,7 +32,7 @@ class Tree:
         n, count = Y.shape[1], len(self._groups)
         cells, sums = np.zeros((len(self._nodes), SIZE + 1), np.float32), np.empty((4, n), np.float32)
         measure_cells(Y, dims, self._order, self._nodes, cells)
-        inputs = (self._groups, self._order, self._nodes, cells, Y, self._dof, dims == 3, ANGLE, sums)
+        inputs = (self._groups, self._order, self._nodes, cells, Y, self._dof, dims == 3, self._angle, sums)
         over_blocks(repel_groups, count, even_block(count, n, POINTS_PER_BLOCK), *inputs, n_jobs=self._n_jobs)
         return sums.take(self._places, axis=1)
 

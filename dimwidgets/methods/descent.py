@@ -17,7 +17,7 @@ EARLY_MOMENTUM, LATE_MOMENTUM = 0.85, 0.98  # the late growth of the map is slow
 
 
 class ForceFrame(Frame):
-    """A frame of SNE or t-SNE. `objective` is its loss function, and `exaggeration` the factor on its step."""
+    """A frame of SNE or t-SNE. `objective` is its loss function; `exaggeration` was applied to its step."""
 
     def __init__(self, iteration: int, embedding: Array, objective: Divergence, exaggeration: float) -> None:
         super().__init__(iteration, embedding, lambda: objective.loss(points))

@@ -36,8 +36,8 @@ def packed(Y: Array) -> Array:
 
 
 def even_block(count: int, cost: int, cost_per_block: int) -> int:
-    """The length of a block when `count` items share `cost`: one block, or an even number up to 64."""
-    blocks = min(max(1, cost // (2 * cost_per_block) * 2), 64)
+    """The length of a block when `count` items share `cost`: one block, or an even number up to 256."""
+    blocks = min(max(1, cost // (2 * cost_per_block) * 2), 256)
     return -(-count // blocks)
 
 
@@ -86,7 +86,7 @@ class Divergence:
     def gradient(self, embedding: ArrayLike) -> Array:
         """The gradient of `loss`, shaped like the map."""
         pull, push = self.forces(embedding)
-        return np.negative(pull + push)
+        return np.asarray(-(pull + push))
 
     def explain(self, embedding: Array, row: int) -> Explanation:
         """One row's similarities in the data and in this map, and the forces on it."""

@@ -90,7 +90,7 @@ class TSNE(NeighbourEmbedding):
         How the repulsion is summed. "auto" steps by exact sums up to 600 rows and by a tree above that;
         the loss that it reports is exact up to 5,000 rows.
     metric : {"euclidean", "cosine", "precomputed"}
-        With "precomputed", X is a square matrix of distances, not squared.
+        The cosine distance is 1 - cos. With "precomputed", X is a square matrix of distances, not squared.
     init : {"pca", "random"} or array of shape (n_rows, n_components)
         The starting map. An array is used as it is.
     random_state : int, RandomState or None
@@ -155,7 +155,7 @@ class TSNE(NeighbourEmbedding):
         n, dims = self.embedding_.shape
         perplexity = min(self.perplexity_, PLACING_PERPLEXITY)
         indices, squared = self._neighbours.query(rows, min(n, int(3 * perplexity + 1)))
-        p = gaussian_rows(squared, perplexity, self.n_jobs)[0]
+        p = gaussian_rows(self._neighbours, squared, perplexity, self.n_jobs)[0]
         sources, placed = _with_masses(as_coordinates(self.embedding_)), np.empty((len(rows), 3), np.float32)
         inputs = (indices.astype(np.uint32), p, sources, packed(sources), self._dof, dims == 3, placed)
         over_blocks(place, len(rows), 1 + 20 * PAIRS_PER_BLOCK // (STEPS * n), *inputs, n_jobs=self.n_jobs)
