@@ -1,6 +1,6 @@
 """NCA against scikit-learn's, at rank 2 and at full rank.
 
-On raw columns scikit-learn's full-rank fit stops after one or two iterations, having learned nothing.
+On raw columns scikit-learn's full-rank fit stops within a few iterations, having learned little.
 So full rank is raced on the raw digits, and elsewhere on standardised columns, where both learn.
 """
 
@@ -10,7 +10,7 @@ from benchmarks.harness import Race, best_time
 from benchmarks.labelled import Split, splits
 from dimwidgets import NCA
 
-MOST_FULL_RANK_COLUMNS = 100  # beyond, scikit-learn takes minutes
+MOST_FULL_RANK_COLUMNS = 100  # beyond, the race would take too long
 
 
 def races() -> Iterator[Race]:

@@ -53,7 +53,7 @@ def _score(d: Array, i: int, codes: Array, objective: int) -> float:
         for j in range(len(d)):
             friend = (codes[j] == own) & (j != i)
             pairs += friend
-            pair_distances += d[j] if friend else f32(0)
+            pair_distances += d[j] * f32(friend)
     d[i] = FAR
 
     # Friends and foes are each measured from their own nearest, so neither sum can underflow.

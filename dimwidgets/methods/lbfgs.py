@@ -74,7 +74,7 @@ def _backtrack(
     """Shorten `step` until the loss falls enough; return it with the loss and gradient there."""
     for _ in range(MOST_TRIES):
         new_loss, new_gradient = objective(point + step)
-        if new_loss < loss + SUFFICIENT * min(0, np.vdot(gradient, step)):
+        if new_loss < loss + SUFFICIENT * min(0.0, float(np.vdot(gradient, step))):
             return step, new_loss, new_gradient
         step = 0.3 * step
     return None

@@ -34,7 +34,7 @@ class NCAFrame(Frame):
         space = run.space
         super().__init__(iteration, apply(A, space.rows, space.n_jobs), loss)
         self.mean, self.penalty = space.mean.copy(), run.penalty
-        self._weights = A * space.varies / space.units
+        self._weights: Array = A * space.varies / space.units
         self._wide = None if wide is None else wide / space.units
 
     @property
@@ -142,7 +142,7 @@ class NCA(Linear, Iterative):
         init = self.init if isinstance(self.init, str) else self._given_matrix(p)
         if start is not None and not (isinstance(start, NCAFrame) and len(start.mean) == p):
             raise ValueError(f"start must be a frame of an NCA run on the same {p} columns.")
-        rank = self._rank(*table.shape, init)
+        rank = self._rank(len(table), p, init)
         return _Run(self, rank, init).frames(table, codes, start)
 
     def _check_parameters(self) -> None:
@@ -204,7 +204,7 @@ class _Run:
         if wide is not None:
             A, iteration = yield from self._wide_frames(A, wide, iteration)
             shown = 1
-        for count, (point, loss) in islice(self._descend(A, iteration, nca.max_iter), shown, None):
+        for count, (point, loss) in islice(self._descend(A, iteration, nca.max_iter, nca.tol), shown, None):
             yield NCAFrame(count, self, point, loss, None)
 
     def _first(self) -> tuple[Array, Array | None]:
@@ -226,15 +226,18 @@ class _Run:
     def _wide_frames(self, A: Array, wide: Array, first: int) -> Generator[NCAFrame, None, tuple[Array, int]]:
         """Train the wide matrix while showing its leading directions; return those and the iteration."""
         last = min(WIDE_STEPS, int(WIDE_SHARE * self.nca.max_iter))
-        for iteration, (point, _) in self._descend(wide, first, last):
+        # No tolerance: hidden structure often shows only after a plateau.
+        for iteration, (point, _) in self._descend(wide, first, last, 0.0):
             if iteration > first:
                 with serial_blas():
                     A = self.space.narrow(point, A)
             yield NCAFrame(iteration, self, A, partial(self._loss, A), point if iteration < last else None)
         return A, iteration
 
-    def _descend(self, A: Array, first: int, last: int) -> Iterator[tuple[int, tuple[Array, float]]]:
-        points = minimise(self._loss_and_gradient, A, self.space.spread, self.nca.tol)
+    def _descend(
+        self, A: Array, first: int, last: int, tol: float
+    ) -> Iterator[tuple[int, tuple[Array, float]]]:
+        points = minimise(self._loss_and_gradient, A, self.space.spread, tol)
         return zip(range(first, max(first, last) + 1), points, strict=False)
 
     def _loss(self, A: Array) -> float:

@@ -8,13 +8,14 @@ import numpy as np
 from dimwidgets.arrays import Array
 from dimwidgets.kernels import nca as kernels
 from dimwidgets.kernels.threads import over_blocks, serial_blas
-from dimwidgets.methods.axes import column_means, project
+from dimwidgets.methods.axes import column_means
 from dimwidgets.methods.inputs import as_classes, as_features, check_choice, check_size
 
 OBJECTIVES = ("expected", "log", "pairwise")  # in the order of the kernel's constants
 MAX_ROWS = 50_000
 BLOCK = 128
 WAVE = 16 * BLOCK  # every block returns a whole gradient, so only so many are held at once
+PRODUCT_CELLS = 2**18  # a smaller product is too quick to share between threads
 FUSED_RANK = 8  # above it, matrix products are faster than the fused loop
 PRODUCT_NORM = 1e5  # above this |y|², float32 products would blur the distances
 LARGEST = 1e15  # a coordinate whose square still fits float32
@@ -83,7 +84,7 @@ def score_matrix(
     counts = np.bincount(codes)
     terms = max(1, counts @ (counts - 1)) if objective == "pairwise" else len(codes)
     scores, slopes = _row_scores(apply(A, centred, n_jobs), codes, objective, n_jobs)
-    gradient = (slopes * centred).sum(axis=0) if A.ndim == 1 else _product(slopes.T, centred, n_jobs)
+    gradient = (slopes * centred).sum(axis=0) if A.ndim == 1 else _product(centred.T, slopes, n_jobs).T
     return float(scores.sum() / terms), gradient / terms
 
 
@@ -93,10 +94,14 @@ def apply(A: Array, centred: Array, n_jobs: int | None) -> Array:
 
 
 def _product(left: Array, right: Array, n_jobs: int | None) -> Array:
-    if min(*left.shape, right.shape[1]) > BLOCK:
-        return project(left, np.zeros(len(right)), right.T, n_jobs)
-    with serial_blas():  # a thin product is too quick to share between threads
-        return np.asarray(left @ right)
+    product = np.empty((len(left), right.shape[1]))
+
+    def fill(start: int, stop: int) -> None:
+        np.matmul(left[start:stop], right, out=product[start:stop])
+
+    with serial_blas():
+        over_blocks(fill, len(left), max(BLOCK, PRODUCT_CELLS // len(right)), n_jobs=n_jobs)
+    return product
 
 
 def _as_points(embedding: Any) -> Array:

@@ -7,11 +7,13 @@ from dimwidgets.arrays import Array
 from dimwidgets.methods.axes import column_means, principal_axes
 from dimwidgets.methods.inputs import column_scales
 from dimwidgets.methods.nca_scores import apply
+from dimwidgets.methods.neighbours import sample_rows
 from dimwidgets.methods.within import WithinClasses
 
 START_VARIANCE = 8.0  # of the first map: soft enough that every row feels many neighbours
 WIDE_RANK = 20
 SEED_SHARE = 0.1  # the spread of a coordinate added in mid-run, against the map's
+SAMPLE_ROWS = 256
 OUTLYING = 50  # times as far from the middle as nine rows in ten
 
 
@@ -31,11 +33,12 @@ class Workspace:
             self.units = np.full_like(self.units, np.sqrt(np.mean(self.units[self.varies] ** 2)))
         self.rows = (table - self.mean) / self.units * self.varies
         self.bulk = self.rows if ordinary.all() else self.rows[ordinary]
+        self.sample = self.bulk[sample_rows(len(self.bulk), SAMPLE_ROWS)]
         self.bulk_codes = np.unique(codes[ordinary], return_inverse=True)[1]
 
     def spread(self, A: Array) -> float:
-        """The root of the total variance of A's map."""
-        return float(np.linalg.norm(apply(A, self.bulk, self.n_jobs)) / np.sqrt(len(self.bulk)))
+        """The root of the total variance of A's map, judged on a sample of the rows."""
+        return float(np.linalg.norm(apply(A, self.sample, self.n_jobs)) / np.sqrt(len(self.sample)))
 
     def start(self, init: str, rank: int, diagonal: bool, random: np.random.RandomState) -> Array:
         """The named first matrix, scaled so that the softmax is neither flat nor saturated."""
@@ -54,7 +57,7 @@ class Workspace:
         else:
             A = self._discriminants(min(rank, self.bulk_codes.max() or 1) if diagonal else rank)
         A = np.linalg.norm(A, axis=0) if diagonal and A.ndim == 2 else A
-        return A * np.sqrt(START_VARIANCE) / (self.spread(A) or 1)
+        return np.asarray(A * np.sqrt(START_VARIANCE) / (self.spread(A) or 1))
 
     def refit(self, A: Array, rank: int, diagonal: bool) -> Array:
         """The matrix of the asked shape whose map is most like that of A."""
