@@ -11,7 +11,7 @@ from dimwidgets.methods.forces import Explanation
 from dimwidgets.methods.frames import Frame
 
 EASE_FROM, EASE_UNTIL = 125, 250  # the iterations between which exaggeration fades out
-WARM_UP = 20  # steps until the full learning rate, so that neither a start nor a new parameter jolts the map
+WARM_UP, RESUMED_WARM_UP = 20, 8  # steps until the full learning rate, so that the map is never jolted
 ZOOM_STEPS = 40  # over which a resumed map glides to the size that its new parameters want
 EARLY_MOMENTUM, LATE_MOMENTUM = 0.85, 0.98  # the late growth of the map is slow without a long memory
 
@@ -40,7 +40,7 @@ def descend(
     dims = start.embedding.shape[1]
     Y = as_coordinates(start.embedding)
     velocity, calm = np.zeros_like(Y), np.ones_like(Y[0])
-    zoom = 1.0
+    zoom, warm_up = 1.0, RESUMED_WARM_UP if start.iteration else WARM_UP
     repulsion = objective.repulsion_for_run()
     yield ForceFrame(start.iteration, Y[:dims].T, objective, 1.0)
     for step, iteration in enumerate(range(start.iteration, max_iter)):
@@ -52,7 +52,7 @@ def descend(
             if factor > 1:
                 factor = min(factor, _bearable(Y[:dims], pull[:dims], push[:dims]))
         rates = learning_rate or 0.5 / objective.refresh / factor / np.maximum(stiffness, 1e-30)
-        kicks = (factor * pull + push) * (rates * min(1.0, (step + 1) / WARM_UP))
+        kicks = (factor * pull + push) * (rates * min(1.0, (step + 1) / warm_up))
         momentum = min(early * EARLY_MOMENTUM + (1 - early) * LATE_MOMENTUM, step / (step + 3))
         advance(Y, velocity, kicks, calm, np.float32(momentum))
         yield ForceFrame(iteration + 1, Y[:dims].T, objective, factor)

@@ -75,7 +75,7 @@ class Divergence:
         Y, dims = self._read(embedding)
         inputs = (self.affinities.edges, Y, np.float32(self.dof))
         energy = sum(over_blocks(spring_energy, self.n_rows, self._edge_block, *inputs, n_jobs=self.n_jobs))
-        return max(0.0, self._mass * (energy + self.repulsion(Y, dims)[1]) - self._entropy)
+        return max(self._mass * (energy + self.repulsion(Y, dims)[1]) - self._entropy, 0.0)
 
     def forces(self, embedding: ArrayLike) -> tuple[Array, Array]:
         """The attraction and the repulsion on each point, both shaped like the map."""
@@ -109,15 +109,11 @@ class Divergence:
         return self.affinities.entropy(joint=self.joint)
 
     def _read(self, embedding: ArrayLike) -> tuple[Array, int]:
-        points = check_map("The map", embedding, self.n_rows)
+        points = np.asarray(embedding, dtype=np.float32)
+        if points.ndim != 2 or len(points) != self.n_rows or not 1 <= points.shape[1] <= 3:
+            raise ValueError(
+                f"The map needs {self.n_rows:,} rows and 1 to 3 columns, not shape {points.shape}."
+            )
+        if not np.isfinite(points).all():
+            raise ValueError("The map holds NaN or infinity.")
         return as_coordinates(points), points.shape[1]
-
-
-def check_map(name: str, embedding: ArrayLike, n_rows: int) -> Array:
-    """Refuse anything but finite coordinates for each row, in 1 to 3 dimensions."""
-    points = np.asarray(embedding, dtype=float)
-    if points.ndim != 2 or len(points) != n_rows or not 1 <= points.shape[1] <= 3:
-        raise ValueError(f"{name} needs {n_rows:,} rows and 1 to 3 columns, and its shape is {points.shape}.")
-    if not np.abs(points).max() < 1e15:  # float32 must hold the squares
-        raise ValueError(f"{name} holds NaN, infinity or a number beyond 1e15.")
-    return points

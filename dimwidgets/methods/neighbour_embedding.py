@@ -1,6 +1,7 @@
 """What SNE and t-SNE have in common: everything but the similarity Q in the map."""
 
 from collections.abc import Iterator
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,11 @@ from sklearn.utils import check_random_state
 from dimwidgets.arrays import Array
 from dimwidgets.methods.affinities import Affinities, count_neighbours
 from dimwidgets.methods.descent import ForceFrame, descend
-from dimwidgets.methods.divergence import Divergence, check_map
+from dimwidgets.methods.divergence import Divergence
 from dimwidgets.methods.frames import Frame, Iterative
 from dimwidgets.methods.inputs import check_choice, check_number, check_size
 from dimwidgets.methods.neighbours import Neighbours
+from dimwidgets.methods.starts import given_start
 
 START_SPREAD = 0.01  # small enough for every point to feel every other
 
@@ -48,18 +50,9 @@ class NeighbourEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iter
         """The frames of a run; see `Iterative.steps`. `X` may be a `Neighbours`, whose search is reused."""
         neighbours = self._validate(X)
         random = check_random_state(self.random_state)
-        if start is not None:
-            start = Frame(start.iteration, self._resized(start.embedding, neighbours.n_rows, random))
-        elif isinstance(self.init, str):
-            check_choice("init", self.init, ("pca", "random"))
-        else:
-            start = Frame(0, check_map("init", self.init, neighbours.n_rows))
-            if (columns := start.embedding.shape[1]) != self.n_components:
-                raise ValueError(f"init has {columns} columns, and n_components is {self.n_components}.")
-        if start is not None and not np.ptp(start.embedding, axis=0).any():
-            raise ValueError("All points of the starting map coincide, so no force would move them.")
-        # A copy, so that the run keeps its parameters if the estimator's are changed meanwhile.
-        return type(self)(**self.get_params())._run(neighbours, start, random)
+        shape = (neighbours.n_rows, self.n_components)
+        start = given_start(start, self.init, ("pca", "random"), shape, random)
+        return copy(self)._run(neighbours, start, random)  # the run keeps its parameters if ours change
 
     def fit_transform(self, X: Any, y: Any = None) -> Array:
         """Fit, and return the map."""
@@ -98,13 +91,6 @@ class NeighbourEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iter
         scores -= np.median(scores, axis=0)
         sizes = np.abs(scores).max(1)
         return np.asarray(START_SPREAD * np.clip(scores / np.median(sizes[sizes > 0]), -20, 20))
-
-    def _resized(self, embedding: Array, n_rows: int, random: Any) -> Array:
-        """An earlier map with as many axes as this one; a new axis starts as faint noise, free to grow."""
-        kept = check_map("The start", embedding, n_rows)[:, : self.n_components]
-        return np.hstack(
-            [kept, random.normal(0, 0.03 * kept.std(), (n_rows, self.n_components - kept.shape[1]))]
-        )
 
     def _keep(self, last: ForceFrame) -> None:
         self.kl_divergence_ = last.loss

@@ -39,14 +39,15 @@ def test_scikit_learn_conventions(estimator, check):
 
 @pytest.mark.parametrize(("rows", "perplexity", "parts"), [(60, 2, 4), (200, 100, 4), (700, 30, 1)])
 def test_the_map_is_as_good_as_scikit_learns(rows, perplexity, parts):
-    gains = []  # on a small table, recall varies by more than 0.01 between equally good minima
+    gains, ratios = [], []  # on a small table, one run's luck with local minima outweighs the margins
     for X in np.split(DIGITS[-rows * parts :], parts):
         ours = TSNE(perplexity=perplexity).fit(X)
         theirs = manifold.TSNE(perplexity=perplexity, max_iter=750, random_state=0).fit(X)
         their_loss = ours.objective(X).loss(theirs.embedding_)
         assert their_loss == pytest.approx(theirs.kl_divergence_, abs=0.015)  # their tree estimates log Z
-        assert ours.kl_divergence_ < 1.05 * their_loss
+        ratios.append(ours.kl_divergence_ / their_loss)
         gains.append(neighbour_recall(X, ours.embedding_) - neighbour_recall(X, theirs.embedding_))
+    assert np.mean(ratios) < 1.02
     assert np.mean(gains) > -0.01
 
 
