@@ -208,14 +208,14 @@ def _widened(X: Any) -> Any:
 
 
 def _directions(table: Array) -> Array:
-    table = table.astype(np.float64)
-    lengths = np.sqrt(np.square(table).sum(axis=1, keepdims=True))
-    if (empty := np.flatnonzero(lengths == 0)).size:
+    largest = np.abs(table).max(axis=1, keepdims=True).astype(np.float64)
+    if (empty := np.flatnonzero(largest == 0)).size:
         raise ValueError(
             f"The cosine metric compares directions, and {empty.size:,} rows are all zero and have none, "
             f'first row {empty[0]}. Drop those rows, or use metric="euclidean".'
         )
-    table /= lengths
+    table = table / largest  # so that no square overflows
+    table /= np.sqrt(np.square(table).sum(axis=1, keepdims=True))
     return table
 
 
@@ -224,6 +224,6 @@ def _scale_of(sample: Array, table: Array, centre: Array | float) -> float:
     steps = np.abs(sample - centre)
     if not steps.any():  # nearly all rows are equal
         steps = np.abs([table.min(axis=0) - centre, table.max(axis=0) - centre], dtype=np.float64)
-    sizes = np.linalg.norm(steps, axis=1) if np.ndim(centre) else steps
+    sizes = np.hypot.reduce(steps, axis=1) if np.ndim(centre) else steps
     typical, finest = np.quantile(sizes[sizes > 0], 0.5, method="lower"), steps[steps > 0].min()
     return float(np.ldexp(finest, round(np.log2(typical) - np.log2(finest))))

@@ -12,8 +12,9 @@ from dimwidgets.kernels.threads import serial_blas
 
 DENSE_ROWS = 200
 SPARE_VECTORS = 5  # the wanted vectors converge at a rate set by the last spare one
-ROUNDS, MOST_PRODUCTS = 10, 40
-TOLERANCE = 0.05
+LEAST_PRODUCTS, WORK = 300, 10**8  # the products allowed: this many, or more until this many edges are read
+GROWTH = 7  # a round amplifies by about e to this power, which leaves digits for the weaker vectors
+TOLERANCE, ROUNDING = 0.1, 1e-6
 
 
 def spectral_layout(graph: Any, guide: Array) -> Array:
@@ -58,24 +59,25 @@ def _leading_vectors(matrix: Any, block: Array, wanted: int) -> Array:
     """Chebyshev-filtered subspace iteration (Zhou and Saad, 2007), for eigenvalues from -1 to 1.
 
     Unlike Lanczos it starts from a whole guess, finds both vectors of a double eigenvalue, as a ring has,
-    and leaves a usable answer when its rounds run out.
+    and leaves a usable answer when its budget runs out.
     """
-    for _ in range(ROUNDS):
-        block = np.linalg.qr(block)[0].astype(np.float32)
+    products = max(LEAST_PRODUCTS, WORK // matrix.nnz)
+    while True:
+        block = np.linalg.qr(block.astype(float))[0]
         image = matrix @ block
-        values, turn = np.linalg.eigh(block.T.astype(float) @ image)
+        values, turn = np.linalg.eigh(block.T @ image)
         values, block, image = values[::-1], block @ turn[:, ::-1], image @ turn[:, ::-1]
-        errors = np.linalg.norm(image - block * values, axis=0)
-        if errors[:wanted].max() < TOLERANCE * (1 - values[wanted]):
-            break
-        block = _amplify(matrix, block.astype(np.float32), float(np.clip(values[-1], -0.5, 0.9999)))
-    return block
+        errors = np.linalg.norm((image - block * values)[:, :wanted], axis=0)
+        if not products or errors.max() < TOLERANCE * (1 - values[wanted - 1]) + ROUNDING:
+            return block
+        cut = float(np.clip(values[-1], -0.5, 1 - ROUNDING))
+        degree = min(products, int(GROWTH / np.arccosh((3 - cut) / (1 + cut))))
+        block, products = _amplify(matrix, block.astype(np.float32), cut, degree), products - degree
 
 
-def _amplify(matrix: Any, block: Array, cut: float) -> Array:
-    """Apply a Chebyshev polynomial that stays within ±1 below `cut`, and grows some thousandfold above."""
+def _amplify(matrix: Any, block: Array, cut: float, degree: int) -> Array:
+    """Apply a Chebyshev polynomial that stays within ±1 from -1 to `cut`, and grows fast above."""
     middle, half = (cut - 1) / 2, (cut + 1) / 2
-    degree = min(MOST_PRODUCTS, int(8 / np.arccosh((1 - middle) / half)))
     doubled = (matrix - middle * sparse.eye_array(len(block), dtype=np.float32)) * (2 / half)
     before, block = block, doubled @ block / 2
     for _ in range(degree - 1):
