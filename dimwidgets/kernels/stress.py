@@ -112,15 +112,15 @@ def split_ties(ends: Array, distances: Array, targets: Array) -> None:
 
 @kernel
 def listed_stress(
-    axes: Array, first: Array, second: Array, distances: Array, targets: Array, ratio: np.float32
+    axes: Array, first: Array, second: Array, distances: Array, targets: Array, aims: Array, ratio: np.float32
 ) -> tuple[float, Array]:
-    """Σ (d - t)² over the listed pairs, and Σ_j ((d - t) / d - ratio) (y_i - y_j) for each point."""
+    """Σ (d - t)² over the listed pairs, and Σ_j ((d - aim) / d - ratio) (y_i - y_j) for each point."""
     pulls = np.empty(len(distances), f32)
     total = 0.0
     for m in range(len(pulls)):
         error = distances[m] - targets[m]
         total += error * error
-        pulls[m] = error / distances[m] - ratio
+        pulls[m] = (distances[m] - aims[m]) / distances[m] - ratio
     sums = np.zeros(axes.shape, f32)
     for c in range(len(axes)):
         axis, forces = axes[c], sums[c]

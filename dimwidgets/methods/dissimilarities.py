@@ -32,7 +32,8 @@ def as_dissimilarities(D: Any, allow_missing: bool = False) -> Array:
     if table.shape[0] != table.shape[1]:
         raise ValueError(
             f"Dissimilarities must be a square table, not {table.shape[0]:,} × {table.shape[1]:,}. "
-            'If the columns are features, use metric="euclidean".'
+            'If the columns are features, use metric="euclidean". If they are other items, '
+            "give every item a row and a column, with NaN for the pairs that were not measured."
         )
     if lowest < -ROUNDING * max(highest, 0):
         raise ValueError(f"Negative values in data cannot be dissimilarities: {_worst(-table, table, D)}.")

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -12,12 +12,16 @@ from dimwidgets.arrays import Array
 from dimwidgets.methods.axes import principal_scores
 from dimwidgets.methods.classical import Strain, classical_map, rotate_onto
 from dimwidgets.methods.frames import Frame
+from dimwidgets.methods.nonmetric import SHEPARD_PAIRS, NonMetric
 from dimwidgets.methods.pairs import Pairs
 from dimwidgets.methods.shepard import Shepard, diagram, measure, shepard
-from dimwidgets.methods.stress import SHEPARD_PAIRS, Evaluation, NonMetric, Stress
+from dimwidgets.methods.stress import Evaluation, Stress
 from dimwidgets.methods.stress_descent import descend
 
 CLASSICAL_STEPS = 20
+SPARE_DIMENSIONS = 3
+SQUEEZE = (1, 0.5, 0.25, 0.1)  # what is left of the spare dimensions before each round of settling
+SETTLING_STEPS = 20
 NUDGE = 1e-3  # of a typical dissimilarity
 
 
@@ -32,8 +36,12 @@ class MDSFrame(Frame):
         self.restart_stresses: Array | None = None
         self._targets = targets
 
+    @property
+    def nbytes(self) -> int:
+        return super().nbytes + (0 if self._targets is None else self._targets.nbytes)
+
     def shepard(self, max_pairs: int = SHEPARD_PAIRS) -> Shepard:
-        """Dissimilarities, map distances, targets and row numbers of the same sample of pairs in each frame."""
+        """Dissimilarities, map distances, targets and row numbers of one fixed sample of the pairs."""
         if max_pairs == SHEPARD_PAIRS:
             return diagram(self.pairs, self.embedding, max_pairs, self._targets)
         stress = "kruskal" if self._targets is None else "nonmetric"
@@ -56,7 +64,7 @@ class Run:
     tol: float
 
     def best_of(self, starts: list[tuple[str | Array, int]]) -> Iterator[MDSFrame]:
-        """Try each (init, seed) unseen, then repeat the best run, since keeping all frames would cost more."""
+        """Try each (init, seed) unseen, then repeat the best run: keeping every frame would fill memory."""
         if len(starts) == 1 or self.stress == "classical":
             yield from self._fresh(*starts[0])
             return
@@ -81,7 +89,9 @@ class Run:
         elif init == "random":
             noise = np.random.default_rng(seed).standard_normal((pairs.n, self.dimensions))
             start = (noise - noise.mean(axis=0)) * pairs.typical * pairs.unit / np.sqrt(2 * self.dimensions)
-        elif isinstance(stress, NonMetric) and pairs.precomputed and pairs.known == pairs.count:
+        elif pairs.known < pairs.count:
+            start = pairs.kept(("unfolded", self.dimensions), self._unfolded)
+        elif isinstance(stress, NonMetric) and pairs.precomputed:
             start = pairs.kept(("from ranks", self.dimensions), lambda: self._from_ranks(stress))
         else:
             start = classical_map(pairs, self.dimensions)
@@ -91,6 +101,21 @@ class Run:
         if start is solution or self.max_iter == 0:
             return iter([MDSFrame(0, start, partial(stress.loss, start), pairs)])
         return self._approach(stress, rotate_onto(start, solution), solution, 0)
+
+    def _unfolded(self) -> Array:
+        """A start for missing pairs. With few pairs known, parts of a map get stuck mirrored.
+
+        In spare dimensions they can turn over, so the map settles there and is then pressed flat.
+        """
+        pairs, wanted = self.pairs, self.dimensions
+        stress = Stress(pairs)
+        settling = replace(self, max_iter=SETTLING_STEPS, tol=0)
+        points = classical_map(pairs, wanted + SPARE_DIMENSIONS)
+        for squeeze in SQUEEZE:
+            points = principal_scores(points, points.shape[1])
+            points[:, wanted:] *= squeeze
+            points = last_of(settling._descend(stress, points, 0)).embedding
+        return principal_scores(points, wanted)
 
     def _from_ranks(self, stress: NonMetric) -> Array:
         """A start that, like the stress, no monotone warp of the dissimilarities can change."""
@@ -109,15 +134,15 @@ class Run:
 
     def _descend(self, stress: Stress, start: Array, first: int) -> Iterator[MDSFrame]:
         here, zoom = self._unstuck(stress, start.T / self.pairs.unit), 1.0
-        yield self._frame(first, stress, here, zoom)
+        yield self._frame(first, here, zoom)
         path = descend(stress, here, self.tol)
         for iteration, (here, settled) in zip(range(first + 1, self.max_iter + 1), path, strict=False):
             # Non-metric stress is blind to size, so the map is eased into the data's units.
             zoom = here.scale if settled or iteration == self.max_iter else zoom * (here.scale / zoom) ** 0.3
-            yield self._frame(iteration, stress, here, zoom)
+            yield self._frame(iteration, here, zoom)
 
     def _unstuck(self, stress: Stress, axes: Array) -> Evaluation:
-        """Join twins, and nudge other rows that coincide and axes that are flat: no force acts along those."""
+        """Join twins. Nudge other rows that coincide, and flat axes: no force would ever part them."""
         pairs = self.pairs
         copies = np.bincount(pairs.twins)
         axes = np.array([np.bincount(pairs.twins, axis)[pairs.twins] for axis in axes]) / copies[pairs.twins]
@@ -132,13 +157,13 @@ class Run:
         nudges = stuck * np.random.default_rng(0).normal(0, NUDGE * pairs.typical, axes.shape)
         return stress.evaluate(axes + nudges[:, pairs.twins])
 
-    def _frame(self, iteration: int, stress: Stress, here: Evaluation, zoom: float) -> MDSFrame:
+    def _frame(self, iteration: int, here: Evaluation, zoom: float) -> MDSFrame:
         targets = None if here.sampled_targets is None else here.sampled_targets * np.float32(zoom)
         embedding = here.axes.T * (zoom * self.pairs.unit)
-        return MDSFrame(iteration, embedding, stress.reported(here.value), self.pairs, targets)
+        return MDSFrame(iteration, embedding, here.loss, self.pairs, targets)
 
     def _approach(self, strain: Strain, start: Array, solution: Array, first: int) -> Iterator[MDSFrame]:
-        """Classical scaling needs no search: walk straight to its solution, showing the steps that go down."""
+        """Classical scaling needs no search: walk straight to its solution, by the steps that go down."""
         frame = MDSFrame(first, start, strain.loss(start), self.pairs)
         yield frame
         steps, lowest = min(CLASSICAL_STEPS, self.max_iter - first), strain.loss(solution)

@@ -85,6 +85,11 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         rows: Array = scores @ (self.components_ * self._score_units() * self.scale_) + self.mean_
         return rows
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
     def _fit(self, X: Any) -> Array:
         check_size(X, "PCA", None)
         table = as_features(X, keep_float32=True)

@@ -3,7 +3,8 @@
 `X` is a table of features, a square table with `metric="precomputed"`, or prepared `Pairs`.
 """
 
-from typing import Any, NamedTuple
+import weakref
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,8 +13,9 @@ from dimwidgets.arrays import Array
 from dimwidgets.methods.classical import Strain
 from dimwidgets.methods.dissimilarities import as_dissimilarities
 from dimwidgets.methods.inputs import as_features, check_choice, check_number, check_size
+from dimwidgets.methods.nonmetric import SHEPARD_PAIRS, NonMetric
 from dimwidgets.methods.pairs import Pairs
-from dimwidgets.methods.stress import SHEPARD_PAIRS, NonMetric, Sammon, Stress
+from dimwidgets.methods.stress import Sammon, Stress
 
 STRESSES: dict[str, type[Stress | Strain]] = {
     "kruskal": Stress,
@@ -68,7 +70,7 @@ def shepard(
         return diagram(pairs, as_map(embedding, pairs.n), max_pairs, None)
     pairs = pairs_for(X, stress, metric)
     points = as_map(embedding, pairs.n)
-    ranked = pairs.kept(stress, lambda: NonMetric(pairs))
+    ranked = cast(NonMetric, measure(pairs, stress))
     return diagram(pairs, points, max_pairs, ranked.targets(points, max_pairs))
 
 
@@ -96,7 +98,8 @@ def pairs_for(X: Any, stress: str, metric: str, n_jobs: int | None = None) -> Pa
 
 def measure(pairs: Pairs, stress: str) -> Stress | Strain:
     """The named stress on these pairs."""
-    return pairs.kept(stress, lambda: STRESSES[stress](pairs))
+    # A weak link back, or the cycle would hold gigabytes until the next full garbage collection.
+    return pairs.kept(stress, lambda: STRESSES[stress](weakref.proxy(pairs)))
 
 
 def as_map(embedding: ArrayLike, n: int) -> Array:

@@ -20,13 +20,14 @@ def descend(stress: Stress, here: Evaluation, tol: float) -> Iterator[tuple[Eval
     """Each step from `here`, and whether it is the last: progress has fallen to `tol` a step, or ceased."""
     memory: Memory = deque(maxlen=MEMORY)
     values = deque([here.value], maxlen=PATIENCE + 1)
+    shown, unseen = here, 0
     while True:
         there = _search(stress, here, _direction(stress, here, memory))
         if there is None and memory:
             memory.clear()
             continue
         if there is None:
-            yield here, True
+            yield shown, True
             return
         step, change = there.axes - here.axes, there.gradient - here.gradient
         if (curvature := _dot(step, change)) > 0:
@@ -34,7 +35,11 @@ def descend(stress: Stress, here: Evaluation, tol: float) -> Iterator[tuple[Eval
         here = there
         values.append(here.value)
         settled = len(values) > PATIENCE and values[0] - here.value <= PATIENCE * tol * here.value
-        yield here, settled
+        # Where the quoted stress is not the one descended, steps that raise it stay unseen.
+        shown, unseen = (here, 0) if here.loss <= shown.loss else (shown, unseen + 1)
+        settled = settled or unseen > 10 * PATIENCE
+        if settled or not unseen:
+            yield shown, settled
         if settled:
             return
 
