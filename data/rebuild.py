@@ -10,6 +10,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
+from dimwidgets.data.sources import debian, pypi, r_distances, r_value
+from dimwidgets.data.wordnet import word_vectors
 from PIL import Image
 from scipy.io import loadmat
 from scipy.spatial.distance import squareform
@@ -17,8 +19,6 @@ from sklearn.datasets import load_digits, load_wine
 from sklearn.decomposition import PCA
 
 from dimwidgets.arrays import Array
-from dimwidgets.data.sources import debian, pypi, r_distances, r_value
-from dimwidgets.data.wordnet import word_vectors
 
 HERE = Path(__file__).parent
 PGM_BYTES = 10_318  # a 14-byte header and 112 × 92 pixels

@@ -74,7 +74,7 @@ def ppmi(counts: Array) -> Array:
 
 
 def word_vectors(folder: Path) -> tuple[Array, Array, Array]:
-    """Unit vectors of 50 numbers, the words, and their themes. The vectors come from the definitions alone."""
+    """Unit vectors of 50 numbers, made from the definitions alone; the words; and their themes."""
     nouns, index = read_senses(folder, "noun"), read_index(folder, "noun")
     senses = [*nouns.values(), *read_senses(folder, "verb").values(), *read_senses(folder, "adj").values()]
     words, themes, meanings = zip(*listed_words(nouns, index), strict=True)

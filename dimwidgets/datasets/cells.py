@@ -10,6 +10,7 @@ GAPS |= {"none", "null", "nil", "missing", "unknown", "nd", "n.d.", "k.a.", "\\n
 TRUTH = {"true": 1.0, "false": 0.0}
 SPREADSHEET_ERROR = re.compile(r"#(N/A|NV|[A-Z/0]+[!?]|##+)")
 UNIT = re.compile(r"[$€£¥₹%]")
+_ASCII = {0xFF00 + offset: 0x20 + offset for offset in range(1, 95)} | {0x2212: 45, 0x2013: 45}  # wide; minus
 _SPACES = " \u00a0\u202f\u2009'’"
 
 
@@ -34,7 +35,9 @@ def to_number(cell: Any, decimal: str) -> float:
     """The cell's value under this decimal mark, or NaN. 15% is 0.15 and (3) is −3, as in a spreadsheet."""
     if not isinstance(cell, str):
         return float(cell) if isinstance(cell, Number) and not isinstance(cell, complex) else math.nan  # type: ignore[arg-type]
-    text = UNIT.sub("", cell, count=1).replace("−", "-").replace("–", "-").strip().removeprefix("'")
+    text = UNIT.sub("", cell, count=1).translate(_ASCII).strip().removeprefix("'")
+    if text.endswith("-"):  # as accounting programs write it
+        text = "-" + text[:-1]
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1].strip()
     if text.startswith(("- ", "+ ")):

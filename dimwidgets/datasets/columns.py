@@ -16,6 +16,7 @@ INDEX_NAME = re.compile(
     r"(?i:|#|n°|no\.?|nr\.?|index|idx|row|row.?(number|names?)|obs|sample|case|unnamed: \d+)|\.\.\.1"
 )
 ID_NAME = re.compile(r"(?i:(.*[\W_])?id)|.*[a-z](Id|ID)")
+DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|datetime|timestamp)($|[\W_])")
 NOT_THOUSANDS = re.compile(r"[.,](\d\d?\b|\d{4})|\b0[.,]")
 Readings = dict[str, Array]
 
@@ -46,6 +47,10 @@ def typed_columns(
             column.numbers, str(header[position]), any(header), position
         ):
             column = replace(column, kind="index")
+        if column.kind == "number" and _is_code(cells):
+            column = replace(column, kind="index")
+        if column.kind == "number" and _is_day_count(column):
+            column = replace(column, kind="date")
         columns.append(column)
     return tuple(columns)
 
@@ -120,6 +125,20 @@ def _with_assumptions(column: Column, reading: Readings, mark: str | None, point
             column, note=f"In {column.name!r}, read {example!r} as {to_number(example, mark or '.'):.10g}."
         )
     return column
+
+
+def _is_code(cells: Array) -> bool:
+    """Digits that keep their leading zeros, as postcodes do."""
+    is_digits = all(isinstance(cell, str) and len(cell) > 3 and cell.isdigit() for cell in cells)
+    return is_digits and any(cell[0] == "0" for cell in cells)
+
+
+def _is_day_count(column: Column) -> bool:
+    """A spreadsheet's dates are days since 1900, which show once their format is lost."""
+    return (
+        bool(DATE_NAME.search(column.name))
+        and 10_000 < np.nanmin(column.numbers) <= np.nanmax(column.numbers) < 80_000
+    )
 
 
 def _is_index(numbers: Array, heading: str, has_header: bool, position: int) -> bool:

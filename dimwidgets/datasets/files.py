@@ -4,7 +4,6 @@ import csv
 import io
 import math
 import os
-import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -38,6 +37,10 @@ class Grid:
     notes: tuple[str, ...] = ()
 
 
+class _Refusal(ValueError):
+    """A message of ours, which `_reading` lets through."""
+
+
 def read_bytes(source: Source, filename: str | None) -> tuple[bytes, str]:
     """The content of a path, of bytes or of an open file, and its name."""
     if isinstance(source, str | os.PathLike):
@@ -65,7 +68,7 @@ def _check_cells(count: int) -> None:
 
 
 def _refuse_size(fact: str) -> None:
-    raise ValueError(
+    raise _Refusal(
         f"The file {fact}, and the limit is {MAX_FILE_BYTES // 10**6} MB and {MAX_FILE_CELLS:,} cells. "
         "Save fewer rows or columns, or load it yourself and pass the array or DataFrame."
     )
@@ -82,7 +85,7 @@ def _reading(kind: str) -> Iterator[None]:
     """A damaged file can raise almost anything inside a reader."""
     try:
         yield
-    except (ValueError, MemoryError):
+    except (_Refusal, MemoryError):
         raise
     except Exception as error:
         raise ValueError(f"The file is damaged, or is not {kind} ({error}). Save it again.") from error
@@ -122,6 +125,7 @@ def text_grid(content: bytes, encoding: str | None, separator: str | None) -> Gr
         .replace("\r", "\n")
         .rstrip("\x1a")
     )
+    text = text.replace("\0", "")
     if separator is not None and len(separator) != 1:
         raise ValueError(f"separator must be one character, not {separator!r}.")
 
@@ -139,19 +143,21 @@ def text_grid(content: bytes, encoding: str | None, separator: str | None) -> Gr
             csv.reader(io.StringIO(text), delimiter=separator, quotechar=quote, skipinitialspace=True)
         )
     if quote in text:
-        _refuse_open_quote(rows, separator)
+        _refuse_open_quote(rows, separator, text.count(quote) % 2 == 1)
     return Grid(rows, separator)
 
 
-def _refuse_open_quote(rows: Rows, separator: str) -> None:
+def _refuse_open_quote(rows: Rows, separator: str, is_unpaired: bool) -> None:
     """An unclosed quote turns the following rows into one cell."""
-    width = min(map(len, islice(rows.values(), 1, 20)), default=2)
-    swallowed = re.compile(rf"\n(?=.*\d)(.*?{re.escape(separator)}){{{max(width - 1, 1)}}}")
+    width = max(map(len, islice(rows.values(), 20)), default=0)
     for number, cells in rows.items():
-        if any(
-            "\n" in cell and separator in cell.split("\n")[0] and swallowed.search(cell) for cell in cells
-        ):
-            raise ValueError(f"Row {number} opens a quote that swallows the next rows. Close or remove it.")
+        for first, *rest in (cell.split("\n") for cell in cells if "\n" in cell):
+            if (is_unpaired or separator in first) and any(
+                line.count(separator) >= width - 1 for line in rest
+            ):
+                raise ValueError(
+                    f"Row {number} opens a quote that swallows the next rows. Close or remove it."
+                )
 
 
 def sheet_grid(content: bytes, sheet: str | int | None) -> Grid:
@@ -165,11 +171,11 @@ def sheet_grid(content: bytes, sheet: str | int | None) -> Grid:
         visible = [page.title for page in book.worksheets if page.sheet_state == "visible"]
         for title in visible if sheet is None else [_find_sheet(titles, sheet)]:
             book[title].reset_dimensions()  # the size that a file declares is often wrong
-            rows = _collect(book[title].iter_rows(values_only=True))
+            rows = _collect(map(_sheet_cell, row) for row in book[title].iter_rows(values_only=True))
             if sheet is not None or sum(any(map(is_number, row)) for row in islice(rows.values(), 100)) > 1:
                 break
         else:
-            raise ValueError(f"No sheet holds a table of numbers. The sheets are {listing(titles)}.")
+            raise _Refusal(f"No sheet holds a table of numbers. The sheets are {listing(titles)}.")
     others = [other for other in visible if other != title and sheet is None]
     width = max(map(len, rows.values()), default=0)
     return Grid(
@@ -178,12 +184,17 @@ def sheet_grid(content: bytes, sheet: str | int | None) -> Grid:
     )
 
 
+def _sheet_cell(value: Any) -> Any:
+    """Numbers stay numbers; dates and times become text."""
+    return value if isinstance(value, str | int | float | None) else str(value).removesuffix(" 00:00:00")
+
+
 def _find_sheet(titles: list[str], sheet: str | int) -> str:
     matches = [title for title in titles if title.casefold() == str(sheet).casefold()]
     if isinstance(sheet, int) and 0 <= sheet < len(titles):
         return titles[sheet]
     if not matches:
-        raise ValueError(f"There is no sheet {sheet!r}. The sheets are {listing(titles)}.")
+        raise _Refusal(f"There is no sheet {sheet!r}. The sheets are {listing(titles)}.")
     return matches[0]
 
 
@@ -203,7 +214,7 @@ def _read_npy(file: IO[bytes]) -> Array:
     read_header = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
     shape, _, dtype = read_header(file)
     if dtype.hasobject:
-        raise ValueError(
+        raise _Refusal(
             "The file holds pickled Python objects, which can run code when loaded. "
             "Save numbers as floats and text with .astype(str)."
         )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 import numpy as np
@@ -10,12 +10,10 @@ import numpy as np
 from dimwidgets.datasets.cells import any_number, is_number, is_word
 from dimwidgets.datasets.columns import typed_columns
 from dimwidgets.datasets.files import Grid, Rows
+from dimwidgets.datasets.report import listing
 from dimwidgets.datasets.table import Table
 
-TOTAL = re.compile(
-    r"((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|somme|gesamt|mean|average|avg|mittelwert|moyenne):?",
-    re.IGNORECASE,
-)
+RULE = re.compile(r"[-–—=_]*")
 
 
 def find_table(
@@ -33,11 +31,14 @@ def find_table(
     notes = list(grid.notes)
     if skipped := len(grid.rows) - len(rows):
         notes.append(f"Skipped {skipped:,} of the rows, as asked.")
+    if rules := [number for number, row in rows.items() if all(RULE.fullmatch(str(cell)) for cell in row)]:
+        notes.append(f"Skipped rows of dashes: row {listing(rules, 10)}.")
+        rows = _without(rows, rules)
     heading = _take_header(rows, numeric, header, notes)
     _take_non_data(rows, heading, numeric, notes)
     if not rows:
         raise ValueError(f"{title!r} has a header but no rows of data.")
-    heading = _aligned(heading, rows, notes)
+    heading = _aligned(heading, rows, grid.separator, notes)
 
     width = max(len(heading), *map(len, rows.values()))
     cells = np.full((len(rows) + 1, width), "", dtype=object)
@@ -89,9 +90,7 @@ def _numeric_positions(rows: Rows) -> list[int]:
 
 def _take_header(rows: Rows, numeric: list[int], header: bool | None, notes: list[str]) -> list[Any]:
     """Remove the title rows and the header from `rows`, and return the header, which may be empty."""
-    usual = float(np.median([_filled(row) for row in islice(rows.values(), 1000)]))
-    while len(rows) > 1 and _is_title(*islice(rows.values(), 2), numeric, usual):
-        number = next(iter(rows))
+    for number in list(islice(rows, _count_titles(list(islice(rows.values(), 1000)), numeric))):
         notes.append(f"Skipped row {number}, above the table: {_quote(rows.pop(number))}.")
 
     number, first = next(iter(rows.items()))
@@ -107,25 +106,24 @@ def _take_header(rows: Rows, numeric: list[int], header: bool | None, notes: lis
     return [] if header is False else rows.pop(number)
 
 
-def _is_title(row: list[Any], below: list[Any], numeric: list[int], usual: float) -> bool:
-    """A title, a comment or a line such as "Year, 2024" starts with text and is shorter than the table."""
-    start = next(cell for cell in row if cell != "")
-    if is_number(start):
-        return False
-    if any(map(is_word, _at(below, numeric))) and not any(map(is_number, _at(below, numeric))):
-        is_comment = str(start).startswith("# ")
-        return (
-            is_comment
-            or _filled(row) == 1
-            or _filled(row) < min(_filled(below), usual - 1 if usual > 3 else usual)
-        )
-    return (
-        _filled(row) == 1
-        and usual > 2
-        or (
-            _filled(row) <= usual / 2 and _filled(below) <= usual / 2 and any(map(is_word, _at(row, numeric)))
-        )
-    )
+def _count_titles(top: list[list[Any]], numeric: list[int]) -> int:
+    """How many rows stand above the header: titles, comments, lines such as "Year, 2024"."""
+    usual = np.median([_filled(row) for row in top])
+    is_wordy = [
+        any(map(is_word, cells)) and not any(map(is_number, cells))
+        for cells in (_at(row, numeric) for row in top[:50])
+    ]
+    is_comment = [str(row[0]).startswith("# ") for row in top]
+    # A header may lack its corner cell. Among three columns, though, two cells are more likely a title.
+    enough = usual - 1 if usual > 3 else usual
+    for count in range(len(is_wordy) - 1):
+        gives_way = is_wordy[count + 1] and (is_comment[count] or _filled(top[count]) < enough)
+        if is_wordy[count] and _filled(top[count]) >= usual - 1 and not gives_way:
+            if all(is_comment[above] or _filled(top[above]) < _filled(top[count]) for above in range(count)):
+                return count
+            break
+    is_title = (_filled(row) == 1 and usual > 2 and any(map(is_word, row)) for row in top[:-1])
+    return sum(takewhile(bool, is_title))
 
 
 def _is_numeric_header(rows: Rows, numeric: list[int]) -> bool:
@@ -136,9 +134,20 @@ def _is_numeric_header(rows: Rows, numeric: list[int]) -> bool:
     if words > 1 or (words and all(any_number(cell) % 1 == 0 for cell in cells if is_number(cell))):
         return True
     has_blank_corner = first[0] == "" and all(row[0] != "" for row in below)
+    if (
+        is_word(first[0])
+        and _is_evenly_spaced(cells)
+        and not any(_is_evenly_spaced(_at(row, numeric)) for row in below)
+    ):
+        return True
     if _counts_up(cells, has_blank_corner) and (has_blank_corner or len(rows) != len(numeric)):
         return not all(_counts_up(_at(row, numeric), has_blank_corner) for row in below) or _are_years(cells)
     return False
+
+
+def _is_evenly_spaced(cells: list[Any]) -> bool:
+    steps = np.diff([any_number(cell) for cell in cells])
+    return len(steps) >= 2 and bool(steps[0] > 0 and np.allclose(steps, steps[0]))
 
 
 def _are_years(cells: list[Any]) -> bool:
@@ -175,48 +184,24 @@ def _take_non_data(rows: Rows, heading: list[Any], numeric: list[int], notes: li
             )
 
 
-def _aligned(heading: list[Any], rows: Rows, notes: list[str]) -> list[Any]:
-    """The header with a cell above every value. A row that is too long has its values in the wrong columns."""
+def _aligned(heading: list[Any], rows: Rows, separator: str | None, notes: list[str]) -> list[Any]:
+    """The header, with a cell above every value. A row that is too long has values in the wrong columns."""
     width = len(heading) or int(np.median([len(row) for row in rows.values()]))
     too_long = [number for number, row in rows.items() if _filled(row[width:])]
     if not too_long:
         return heading
-    if all(len(row) == width + 1 for row in rows.values()) and len({row[0] for row in rows.values()}) == len(
-        rows
-    ):
+    first = [row[0] for row in rows.values()]
+    # Other numbers before a comma are more likely the whole parts of decimals.
+    are_names = (
+        separator != "," or not all(map(is_number, first)) or first == [str(i + 1) for i in range(len(first))]
+    )
+    if are_names and len(set(first)) == len(first) and all(len(row) == width + 1 for row in rows.values()):
         notes.append(
             "The header is one cell short, so the first column was taken as row names, as R writes them."
         )
         return ["", *heading]
     raise ValueError(
         f"Row {too_long[0]} has {len(rows[too_long[0]])} cells where {width} were expected "
-        f"({len(too_long):,} of {len(rows):,} rows are too long). Put quotes round values that hold the separator, "
-        f"or pass separator= or skip_rows=[{too_long[0]}]."
+        f"({len(too_long):,} of {len(rows):,} rows are too long). Put quotes round values that hold the "
+        f"separator, or pass skip_rows=[{too_long[0]}]. For a column of decimal commas, pass separator=';'."
     )
-
-
-def refuse_totals(table: Table) -> None:
-    """A row of totals would be the map's one far outlier."""
-    count = len(table.row_numbers)
-    for row in {0, *range(max(count - 3, 0), count)} if count > 3 else ():
-        if _is_called_total(table, row) or _sums_the_rest(table, row):
-            number = table.row_numbers[row]
-            raise ValueError(
-                f"Row {number} looks like totals or averages of the other rows. "
-                f"Pass skip_rows=[{number}] to leave it out, or keep_totals=True if it is data."
-            )
-
-
-def _is_called_total(table: Table, row: int) -> bool:
-    """A class may be called "average" too, but then it has other members."""
-    return any(
-        TOTAL.fullmatch(str(column.cells[row])) and (column.cells == column.cells[row]).sum() == 1
-        for column in table.columns
-    )
-
-
-def _sums_the_rest(table: Table, row: int) -> bool:
-    numbers = [column.numbers for column in table.columns if column.kind == "number"]
-    pairs = [(values[row], np.nansum(values) - values[row]) for values in numbers if abs(values[row]) > 0]
-    matches = sum(abs(value - rest) <= 1e-3 * abs(value) for value, rest in pairs)
-    return bool(matches >= 2 and matches > len(pairs) / 2)

@@ -57,7 +57,7 @@ def as_matrix(data: Any) -> Array:
     """Anything array-like as a dense array of rows. A flat list is one column."""
     _check_size(data)
     if isinstance(data, np.ma.MaskedArray):
-        data = data.astype(float).filled(np.nan)
+        data = np.ma.filled(data.astype(float), np.nan)
     try:
         X = np.asarray(data.toarray() if sparse.issparse(data) else data)
     except ValueError as error:

@@ -17,6 +17,7 @@ from dimwidgets.datasets.dataset import Dataset
 from dimwidgets.datasets.report import listing
 from dimwidgets.datasets.roles import Key, looks_like_distances, to_dataset
 from dimwidgets.datasets.table import Table
+from dimwidgets.datasets.totals import refuse_totals
 
 OTHER_FORMATS = {
     ".xls",
@@ -66,7 +67,7 @@ def read_columns(
     grid = files.sheet_grid(content, sheet) if is_workbook else files.text_grid(content, encoding, separator)
     table = layout.find_table(grid, title, skip_rows, header, decimal)
     if not keep_totals:
-        layout.refuse_totals(table)
+        refuse_totals(table)
     return table
 
 
@@ -97,7 +98,8 @@ def as_dataset(
 ) -> Dataset:
     """A Dataset from a catalogue name, a file, a Dataset, a Table, a DataFrame, or an array or sparse matrix.
 
-    The labels are `y`, one a row, or the column `label`. `options` go to `load`, `read_table` or `to_dataset`.
+    The labels are `y`, one a row, or the column `label`.
+    `options` go to `load`, `read_table` or `to_dataset`.
     """
     if isinstance(y, str) and label is None:
         y, label = None, y

@@ -11,13 +11,14 @@ from dimwidgets.arrays import Array
 from dimwidgets.datasets.dataset import Dataset
 from dimwidgets.datasets.memory import frame_table
 from dimwidgets.datasets.report import Report, listing
-from dimwidgets.datasets.table import Column, Table
+from dimwidgets.datasets.table import Column, Table, loosely
 
 Key: TypeAlias = str | int
 Missing: TypeAlias = Literal["refuse", "drop", "impute"]
 REASONS = {
     "empty": "it has no values",
     "index": "it numbers or identifies the rows",
+    "date": "it holds dates",
     "extra": "it is not in X",
 }
 
@@ -60,6 +61,8 @@ def to_dataset(
     gaps = {column: np.isnan(column.numbers) for column in used}
     notes = [*table.notes, *(column.note for column in used if column.note)]
 
+    if y is not None and y.dtype.kind == "U":
+        notes += _lookalikes(y)
     if dissimilarity:
         X, row_names = _square(X), row_names or _own_names(headings)
     to_settle = ({} if dissimilarity else gaps) | ({labelled: unlabelled} if labelled else {})
@@ -94,8 +97,13 @@ def _keys(keys: Any) -> list[Key]:
 def _name_column(table: Table, free: list[Column], names: Key | Literal[False] | None) -> Column | None:
     if names is not None:
         return None if names is False else table.find([names])[0]
-    text = (column for column in free if column.kind == "text")
+    text = (column for column in free if column.kind == "text" and not _is_measurement(column))
     return next((column for column in text if len(set(column.cells) - {""}) > 0.9 * len(column.cells)), None)
+
+
+def _is_measurement(column: Column) -> bool:
+    """Text such as "12 kg" or a date is no name, and the user should hear that it was left out."""
+    return all(re.match(r"\W*\d|$", str(cell)) for cell in column.cells) and column.name != "row names"
 
 
 def _feature_columns(
@@ -103,7 +111,6 @@ def _feature_columns(
 ) -> list[Column]:
     if features is None:
         used = [column for column in free if column.kind == "number"]
-        _refuse_unsplit(free)
     else:
         used = [column for column in dict.fromkeys(table.find(_keys(features))) if column is not labelled]
     for column in used:
@@ -112,18 +119,6 @@ def _feature_columns(
         if column.doubt:
             raise ValueError(column.doubt)
     return used
-
-
-def _refuse_unsplit(columns: list[Column]) -> None:
-    """Split at its commas, the row "1,5;2,5" leaves "5;2" behind."""
-    for column in columns:
-        if column.kind == "text" and all(
-            re.fullmatch(r"-?\d+([;\t]-?\d+)+", str(cell)) for cell in column.cells
-        ):
-            raise ValueError(
-                f"Column {column.name!r} holds several numbers a cell, such as {column.cells[0]!r}. "
-                "Pass the file's separator=, or exclude= the column."
-            )
 
 
 def _why_not(column: Column) -> str:
@@ -136,6 +131,17 @@ def _why_not(column: Column) -> str:
 def _reasons(table: Table, taken: set[Column | None], unusable: set[Column]) -> dict[str, str]:
     others = (column for column in table.columns if column not in taken)
     return {column.name: _why_not(column) if column in unusable else "not chosen" for column in others}
+
+
+def _lookalikes(labels: Array) -> list[str]:
+    """A note on labels that differ only in case, spacing or a full stop. They stay as written."""
+    spellings: dict[str, list[str]] = {}
+    for label in dict.fromkeys(labels.tolist()):
+        spellings.setdefault(loosely(label).rstrip("."), []).append(label)
+    alike = [group for group in spellings.values() if len(group) > 1]
+    return [
+        f"The labels {listing(group)} look alike, and were kept as separate classes." for group in alike[:5]
+    ]
 
 
 def looks_like_distances(X: Array) -> bool:
@@ -172,7 +178,8 @@ def _rows_to_keep(
         drop |= mask & (missing == "drop" or column is labelled)
     if drop.all():
         raise ValueError(
-            f"Every row has a missing cell. Pass missing='impute', or exclude= some of {listing([column.name for column in gaps])}."
+            "Every row has a missing cell. Pass missing='impute', or exclude= some of "
+            f"{listing([column.name for column in gaps])}."
         )
     if drop.any():
         what = "a missing cell" if missing == "drop" else "no label"

@@ -18,7 +18,7 @@ def advertising(rng: Generator, n: int) -> Dataset:
     """Cities whose first loading is (0.839, 0.544), as in James et al., Statistical Learning, chapter 6."""
     along, across = (scores - scores.mean() for scores in rng.normal(size=(2, n)))
     across -= along * (along * across).sum() / (along * along).sum()  # uncorrelated in the sample too
-    X = [40, 22] + np.outer(10 * along, [0.839, 0.544]) + np.outer(2.5 * across, [-0.544, 0.839])
+    X = np.array([40, 22]) + np.outer(10 * along, [0.839, 0.544]) + np.outer(2.5 * across, [-0.544, 0.839])
     return Dataset(X, feature_names=("population", "ad spending"))
 
 
@@ -52,7 +52,7 @@ def _sheet(X: Array, length: Array, height: Array) -> Dataset:
 
 
 def coil(rng: Generator, n: int, noise: float) -> Dataset:
-    """A turn and a quarter of a spring. PCA's shadow makes its ends cross; Sammon mapping keeps them apart."""
+    """A turn and a quarter of a spring. Its ends cross under PCA, and stay apart under Sammon mapping."""
     along = np.linspace(0, 1, n)
     X = np.column_stack([on_circle(2.5 * np.pi * along), along])
     return Dataset(X + rng.normal(0, noise, X.shape), along, XYZ, label_name="position along the curve")
@@ -93,14 +93,21 @@ def antigenic(rng: Generator, noise: float) -> Dataset:
 
 
 def turning_objects(rng: Generator, objects: int, angles: int) -> Dataset:
-    """Fashion-MNIST items, each turned full circle, in place of COIL-20's objects on a turntable."""
+    """Fashion-MNIST items, each turned full circle, in place of COIL-20's objects on a turntable.
+
+    Each turns on its own spot of the frame. Centred, items at one angle are too alike to get a loop each.
+    """
     fashion = shipped.fashion()
     assert fashion.y is not None
-    rows = (10 * rng.integers(300) + np.arange(objects)) % len(fashion.X)  # the rows run through the classes
+    candidates = rng.choice(len(fashion.X), max(300, objects), replace=False)
+    rows = candidates[_most_unlike(fashion.X[candidates], objects)]
     degrees = np.arange(angles) * 360 / angles
-    source = _turned_grids(np.radians(degrees))
-    views = [map_coordinates(fashion.X[row].reshape(28, 28), source, order=1) for row in rows]
-    labels = [f"{item} {count // 10 + 1}" for count, item in enumerate(fashion.y[rows])]
+    spots = 3.5 * (np.column_stack(np.divmod(np.resize(rng.permutation(25), objects), 5)) - 2)
+    views = [
+        map_coordinates(fashion.X[row].reshape(28, 28), _turned_grids(np.radians(degrees), spot), order=1)
+        for row, spot in zip(rows, spots, strict=True)
+    ]
+    labels = [f"{number:02} {item}" for number, item in enumerate(fashion.y[rows], start=1)]
     pixels = np.concatenate(views).round().astype(np.uint8)
     return replace(
         shipped.pictures(pixels, np.repeat(labels, angles), "object", fashion.black_and_white),
@@ -109,9 +116,19 @@ def turning_objects(rng: Generator, objects: int, angles: int) -> Dataset:
     )
 
 
-def _turned_grids(radians: Array) -> Array:
-    """For each angle, where each pixel of a 32×32 view lies in a 28×28 picture, corners included."""
-    down, across = 1.2 * (np.indices((32, 32)) - 15.5)
+def _most_unlike(X: Array, count: int) -> list[int]:
+    """Rows that are each farthest from those before. Two similar shirts would share one loop in a map."""
+    chosen = [0]
+    gap = np.full(len(X), np.inf)
+    while len(chosen) < count:
+        gap = np.minimum(gap, ((X - X[chosen[-1]]) ** 2).sum(axis=1))
+        chosen.append(int(gap.argmax()))
+    return chosen
+
+
+def _turned_grids(radians: Array, spot: Array) -> Array:
+    """For each angle, where each pixel of a 40×40 view lies in a 28×28 picture that turns about `spot`."""
+    down, across = 1.4 * (np.indices((40, 40)) - 19.5 - spot[:, None, None])
     cos, sin = np.cos(radians)[:, None, None], np.sin(radians)[:, None, None]
     source = 13.5 + np.stack([cos * down + sin * across, cos * across - sin * down])
     return np.asarray(np.round(source * 256) / 256)  # interpolating at multiples of 1/256 is exact on any CPU

@@ -20,7 +20,7 @@ class Column:
     """One column, as written and as numbers."""
 
     name: str
-    kind: Literal["number", "index", "extra", "text", "empty"]
+    kind: Literal["number", "index", "date", "extra", "text", "empty"]
     """Only a "number" column is a feature by default. An "index" counts or identifies the rows;
     an "extra" holds numbers that came beside the table, as in an npz file."""
     cells: Array
@@ -84,7 +84,7 @@ class Table:
     def _find_loosely(self, key: Any) -> Column:
         if isinstance(key, int | np.integer) and -len(self.columns) <= key < len(self.columns):
             return self.columns[key]
-        matches = [column for column in self.columns if _loose(column.name) == _loose(str(key))]
+        matches = [column for column in self.columns if loosely(column.name) == loosely(str(key))]
         if len(matches) == 1:
             return matches[0]
         close = [column.name for column in matches] or get_close_matches(str(key), self.names(), n=1)
@@ -101,8 +101,9 @@ class Table:
         return f"Table({self.title!r}: {len(self.row_numbers):,} rows; columns: {counts})"
 
 
-def _loose(name: str) -> str:
-    return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()
+def loosely(name: str) -> str:
+    """The name without its letter case and spacing."""
+    return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()
 
 
 def distinct_names(header: Sequence[Any]) -> list[str]:

@@ -28,6 +28,6 @@ def units_warning(data: Dataset) -> str | None:
         return None
     name, share = found
     return (
-        f"Column {name!r} alone makes up {min(share, 0.999):.1%} of the squared distances, so a map will show little else. "
-        "If the columns have different units, standardise them."
+        f"Column {name!r} alone makes up {min(share, 0.999):.1%} of the squared distances, "
+        "so a map will show little else. If the columns have different units, standardise them."
     )
