@@ -109,7 +109,7 @@ class TSNE(NeighbourEmbedding):
     n_iter_ : int
     """
 
-    MAX_ROWS = 500_000
+    MAX_ROWS = 300_000
 
     def __init__(
         self,
