@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dimwidgets.arrays import Array
+from dimwidgets.kernels.elementary import f32
 from dimwidgets.kernels.jit import inlined, kernel
 
-f32 = np.float32
 NOBODY = 0x7F800000 << 32  # the key of an infinite distance
 TILE = 384  # the most rows in a tile
 CLOSE = f32(1e-3)  # a squared distance below this share of the squared lengths has lost digits
@@ -26,9 +26,13 @@ class Rows(NamedTuple):
 
 
 class Tiles(NamedTuple):
-    """Tile t is `rows[edges[t]:edges[t + 1]]`; `ids` are the rows' places in the table, rising in a tile."""
+    """Tile t is the rows `ids[edges[t]:edges[t + 1]]`, rising. `sketches` are in the order of `ids`.
+
+    A row's sketch is the row itself, or a shorter one of the same length that is no farther from any other.
+    """
 
     rows: Rows
+    sketches: Array
     ids: Array
     edges: Array
 
@@ -102,19 +106,26 @@ def _sift(products: Array, a: int, lengths: Array, limit: np.float32, hits: Arra
 
 @kernel
 def search_tiles(
-    queries: Rows, selves: Array, bounds: Array, route: Array, tiles: Tiles, k: int, keys: Array
+    queries: Rows,
+    sketches: Array,
+    selves: Array,
+    bounds: Array,
+    route: Array,
+    tiles: Tiles,
+    k: int,
+    keys: Array,
 ) -> None:
     """Begin each query's row of `keys` with its k nearest and a few more, unsorted; skip its `selves`.
 
     Tiles are visited along `route`, unless the squared distance `bounds[query, tile]` is already too far.
-    A matrix product gives |x - y|² = |x|² + |y|² - 2 x·y for a whole tile, but inexactly: it only rules
-    pairs out, with a margin for its rounding. The rest are measured one by one, so an answer depends on
-    its query alone.
+    A matrix product gives |x - y|² = |x|² + |y|² - 2 x·y for a whole tile of sketches, but inexactly: it
+    only rules pairs out, with a margin for its rounding. The rest are measured one by one, so an answer
+    depends on its query alone.
     """
-    rows, ids, edges = tiles
+    rows, tile_sketches, ids, edges = tiles
     room = keys.shape[1] - TILE  # a row is trimmed before it can overflow
-    m, p = queries.points.shape
-    margin = f32(1 - (p + 8) * 2.0**-22)
+    m, p = sketches.shape
+    margin = f32(1 - (rows.points.shape[1] + 8) * 2.0**-22)
     counts, limits = np.empty(m, np.int64), np.empty(m, np.int64)
     for i in range(m):
         counts[i], limits[i] = 0, NOBODY
@@ -128,23 +139,23 @@ def search_tiles(
             if _key(bounds[i, t], ids[first]) <= limits[i]:
                 active[n_active] = i
                 for c in range(p):
-                    gathered[n_active, c] = queries.points[i, c]
+                    gathered[n_active, c] = sketches[i, c]
                 n_active += 1
         if n_active == 0:
             continue
-        products = np.dot(gathered[:n_active], rows.points[first : first + width].T)
+        products = np.dot(gathered[:n_active], tile_sketches[first : first + width].T)
         tile_lengths = shrunk[:width]
         for j in range(width):
-            tile_lengths[j] = margin * rows.lengths[first + j]
+            tile_lengths[j] = margin * rows.lengths[ids[first + j]]
 
         for a in range(n_active):
             i = active[a]
             count, limit = counts[i], limits[i]
             reach = _squared_of(limit) - margin * queries.lengths[i]
             for hit in range(_sift(products, a, tile_lengths, reach, hits)):
-                j = first + hits[hit]
-                keys[i, count] = key = _key(_squared_distance(queries, i, rows, j), ids[j])
-                count += (key <= limit) & (ids[j] != selves[i])
+                j = ids[first + hits[hit]]
+                keys[i, count] = key = _key(_squared_distance(queries, i, rows, j), j)
+                count += (key <= limit) & (j != selves[i])
             if count > room:
                 count, limit = _trim(keys, i, count, k)
             counts[i], limits[i] = count, limit

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
@@ -17,6 +17,8 @@ from dimwidgets.kernels.threads import over_blocks, serial_blas
 
 CELL_ROWS = 160  # smaller cells rule out more pairs, larger ones multiply faster
 BLOCK_PRODUCTS = 2e10  # multiplications between two chances for Ctrl-C
+SKETCH_AXES, SKETCH_SAMPLE = 127, 1000
+SKETCH_SHARE = 0.55  # a sketch that holds less lets too many pairs through
 
 
 def take(rows: Rows, which: Array | slice) -> Rows:
@@ -41,16 +43,17 @@ class Cells:
 
     Along the line from the query's own centre to a tile's centre, the tile begins at some place, its face.
     No row of the tile is nearer to the query than that face is. A `single` cell skips nothing.
+    Wide rows, such as pixels, are grouped and sifted by short sketches of them.
     """
 
     def __init__(self, rows: Rows, n_jobs: int | None, single: bool = False) -> None:
         self.n_jobs = n_jobs
         with serial_blas():
-            self.centres = _k_means(rows.points[:1] if single else rows.points, n_jobs)
-            ids, edges, self.cell_of_tile = self._group(rows.points, TILE)
-            # Untouched zeros take no memory, and whole numbers such as pixels leave no remainders.
-            rest = rows.remainders[ids] if rows.remainders.any() else np.zeros(rows.points.shape, np.float32)
-            self.tiles = Tiles(Rows(rows.points[ids], rest, rows.lengths[ids]), ids, edges)
+            self.axes = None if single else _sketch_axes(rows)
+            sketches = self._sketch(rows.points)
+            self.centres = _k_means(sketches[:1] if single else sketches, n_jobs)
+            ids, edges, self.cell_of_tile = self._group(sketches, TILE)
+            self.tiles = Tiles(rows, sketches[ids], ids.astype(np.uint32), edges)
             self.faces = np.array(over_blocks(self._faces, len(edges) - 1, 1, n_jobs=n_jobs)).T
         gaps = cdist(self.centres, self.centres)
         self.routes = gaps[:, self.cell_of_tile].argsort(axis=1, kind="stable")
@@ -64,16 +67,27 @@ class Cells:
 
         def answer(block: int, _: int) -> None:
             which, home = ids[edges[block] : edges[block + 1]], homes[block]
-            some, route = take(queries, which), self.routes[home].copy()
+            some, short, route = take(queries, which), sketches[which], self.routes[home].copy()
+            bounds = self._bounds(short, some.lengths, home)
             keys = np.empty((len(which), room + TILE), np.int64)
-            search_tiles(some, selves[which], self._bounds(some, home), route, self.tiles, k, keys)
+            search_tiles(some, short, selves[which], bounds, route, self.tiles, k, keys)
             found[which] = np.sort(keys[:, :room])[:, :k]
 
         with serial_blas():
-            most = int(np.clip(BLOCK_PRODUCTS / self.tiles.rows.points.size, 1, TILE))
-            ids, edges, homes = self._group(queries.points, most)
+            most = int(np.clip(BLOCK_PRODUCTS / self.tiles.sketches.size, 1, TILE))
+            if queries is self.tiles.rows:
+                sketches = self.tiles.sketches[self.tiles.ids.argsort()]
+            else:
+                sketches = self._sketch(queries.points)
+            ids, edges, homes = self._group(sketches, most)
             over_blocks(answer, len(homes), 1, n_jobs=self.n_jobs)
         return found
+
+    def _sketch(self, points: Array) -> Array:
+        if (axes := self.axes) is None:
+            return points
+        parts = over_blocks(lambda a, b: _sketch(points[a:b], axes), len(points), 256, n_jobs=self.n_jobs)
+        return np.concatenate(parts)
 
     def _group(self, points: Array, most: int) -> tuple[Array, Array, Array]:
         """The rows in order of their cell, cut into runs of at most `most`, and the cell of each run."""
@@ -88,15 +102,15 @@ class Cells:
     def _faces(self, tile: int, _: int) -> Array:
         """For each centre a, the least y·(c - a) over the rows y of a tile whose own centre is c."""
         first, last = self.tiles.edges[tile : tile + 2]
-        along = self.tiles.rows.points[first:last] @ self.centres.T
+        along = self.tiles.sketches[first:last] @ self.centres.T
         return np.asarray((along[:, self.cell_of_tile[tile], None] - along).min(axis=0))
 
-    def _bounds(self, queries: Rows, home: int) -> Array:
+    def _bounds(self, sketches: Array, lengths: Array, home: int) -> Array:
         """Each query's squared distance to the face of each tile, rounded down generously."""
-        along = queries.points @ self.centres.T
+        along = sketches @ self.centres.T
         along -= along[:, [home]]
         ahead = ((self.faces[home] - along.take(self.cell_of_tile, axis=1)) / self.gaps[home]).astype("f")
-        ahead -= 1e-6 * np.sqrt(queries.lengths)[:, None]
+        ahead -= 1e-5 * np.sqrt(lengths)[:, None]
         return np.asarray(0.999 * np.maximum(ahead, 0) ** 2)
 
 
@@ -132,6 +146,29 @@ class Tree:
 
 def _unrounded(rows: Rows) -> Array:
     return np.asarray(rows.points.astype(np.float64) + rows.remainders)
+
+
+def _sketch(points: Array, axes: Array) -> Array:
+    """The coordinates on orthonormal `axes`, and the length of what those miss: no distance grows."""
+    exact = points.astype(np.float64)
+    along = exact @ axes
+    missed = np.einsum("ij,ij->i", exact, exact) - np.einsum("ij,ij->i", along, along)
+    return np.c_[along, np.sqrt(np.maximum(missed, 0))].astype(np.float32)
+
+
+def _sketch_axes(rows: Rows) -> Array | None:
+    """Rough principal axes of a wide table, if they hold most of the distance between near rows."""
+    n, p = rows.points.shape
+    if n < 2 * SKETCH_SAMPLE or p < 3 * SKETCH_AXES:
+        return None
+    fitted, held_out = np.random.default_rng(0).choice(n, (2, SKETCH_SAMPLE), replace=False)
+    sample = rows.points[fitted] / np.sqrt(rows.lengths[fitted, None] + 1e-12)  # so that no outlier rules
+    axes = sample.T @ (sample @ sample[:SKETCH_AXES].T)
+    axes = linalg.qr(axes.astype(np.float64), mode="economic", check_finite=False)[0]
+    probes, others = np.split(rows.points[held_out], [64])
+    steps = probes - others[(probes @ others.T - rows.lengths[held_out[64:]] / 2).argmax(axis=1)]
+    held, whole = np.square(steps @ axes).sum(axis=1), np.square(steps).sum(axis=1)
+    return axes if np.mean(held >= SKETCH_SHARE * whole) > 0.5 else None
 
 
 def _homes(points: Array, centres: Array, n_jobs: int | None) -> Array:

@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import load_digits, make_blobs
 from sklearn.decomposition import PCA
 
+from dimwidgets import datasets
 from dimwidgets.methods.neighbours import Neighbours
 
 DIGITS = load_digits().data
@@ -59,6 +60,21 @@ def test_the_search_is_exact(kind, columns):
     rows = np.arange(0, len(X), 50)
     distances = np.sqrt(search.squared_distances(rows)) * search.scale
     assert_allclose(distances, cdist(X[rows], X), rtol=1e-4, atol=1e-6)
+
+
+@pytest.mark.parametrize("kind", ["pixels", "outlier", "flat", "noise"])
+def test_sketches_of_wide_rows_change_no_bit(kind):
+    X = datasets.load("mnist").X[:2200].astype(float)
+    if kind == "outlier":
+        X[5] += 1e9
+    if kind == "flat":
+        X = blobs(3, 2200) @ X[:3]
+    if kind == "noise":
+        X = np.random.default_rng(0).normal(size=(2200, 400))
+    search, brute = Neighbours(X[:2100]), Neighbours(X[:2100], brute=True)
+    assert_array_equal(search.nearest(10), brute.nearest(10))
+    assert_array_equal(search.query(X[2100:], 10), brute.query(X[2100:], 10))
+    assert (search._indexed().axes is None) == (kind == "noise")
 
 
 @pytest.mark.parametrize("X", [blobs(2), blobs(3).round(), blobs(40)], ids=["plane", "grid", "wide"])
