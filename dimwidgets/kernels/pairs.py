@@ -26,7 +26,9 @@ def pair_weight(delta: np.float32, floor: np.float32) -> np.float32:
 
 
 @kernel
-def pack_distances(start: int, products: Array, rows: Array, squares: Array, packed: Array) -> None:
+def pack_distances(
+    start: int, products: Array, rows: Array, squares: Array, unit: float, packed: Array
+) -> None:
     """|a - b|² = |a|² + |b|² - 2 a·b, from the `products` of a block of rows with all from `start` on."""
     n, p = rows.shape
     for i in range(start, start + len(products)):
@@ -36,13 +38,13 @@ def pack_distances(start: int, products: Array, rows: Array, squares: Array, pac
             square = own + others[j] - 2 * dots[j]
             sound = square > 1e-6 * own
             cancelled += not sound
-            out[j] = np.sqrt(square) if sound else -1.0
+            out[j] = np.sqrt(square) / unit if sound else -1.0
         for j in range(len(out) if cancelled else 0):
             if out[j] < 0:  # close rows: the subtraction lost their digits
                 square = 0.0
                 for c in range(p):
                     square += (rows[i, c] - rows[i + 1 + j, c]) ** 2
-                out[j] = np.sqrt(square)
+                out[j] = np.sqrt(square) / unit
 
 
 @inlined

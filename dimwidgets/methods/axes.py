@@ -1,5 +1,9 @@
 """The principal axes of a table, and the rule that fixes their signs."""
 
+from functools import reduce
+from operator import iadd
+from typing import Any
+
 import numpy as np
 from scipy import linalg
 from scipy.sparse.linalg import LinearOperator, eigsh
@@ -25,45 +29,52 @@ def column_means(table: Array) -> Array:
     means: Array = table.mean(axis=0, dtype=np.float64)
     first = table[0]
     offset = np.abs(means - first) < 1e-6 * np.abs(first)
-    means[offset] = first[offset] + (table[:, offset] - first[offset]).mean(axis=0, dtype=np.float64)
+    if offset.any():
+        means[offset] = first[offset] + (table[:, offset] - first[offset]).mean(axis=0, dtype=np.float64)
     return means
 
 
 def principal_axes(
-    table: Array, rank: int | None = None, means: Array | None = None, n_jobs: int | None = None
+    table: Array,
+    rank: int | None = None,
+    means: Array | None = None,
+    n_jobs: int | None = None,
+    scatter: Array | None = None,
 ) -> tuple[Array, Array, float]:
     """The `rank` largest variances, their axes as orthonormal rows, and the total variance.
 
     Variances are about `means` (by default the table's own), with divisor n - 1. At most min(n, p) axes
     come back, and no matrix is larger than the table. The result does not depend on the thread count.
+    `scatter` is the smaller of XᵀX and X Xᵀ for the centred table, if it is already at hand.
     """
     n, p = table.shape
     rank = min(n, p, rank or p)
     means = column_means(table) if means is None else means
     with serial_blas():
         if n >= p:
-            squares, vectors, total = _spectrum(table, means, rank, n_jobs)
+            squares, vectors, total = _spectrum(table, means, rank, n_jobs, scatter)
         else:
             columns = (table - means).T
-            squares, vectors, total = _spectrum(columns, np.zeros(n), rank, n_jobs)
-            # Unlike a division by the singular values, QR also gives an axis where there is no variance.
-            vectors = linalg.qr(columns @ vectors, mode="economic", check_finite=False)[0]
+            squares, vectors, total = _spectrum(columns, None, rank, n_jobs, scatter)
+            vectors = _orthonormal(columns @ vectors, squares)
     return squares / (n - 1), fix_signs(np.ascontiguousarray(vectors.T)), total / (n - 1)
 
 
-def principal_scores(table: Array, rank: int, n_jobs: int | None = None) -> Array:
+def principal_scores(
+    table: Array, rank: int, n_jobs: int | None = None, scatter: Array | None = None
+) -> Array:
     """The rows on their first `rank` principal axes; columns past the last axis are zero."""
     means = column_means(table)
-    axes = principal_axes(table, rank, means, n_jobs)[1]
-    return project(table, means, np.pad(axes, ((0, rank - len(axes)), (0, 0))), n_jobs)
+    axes = principal_axes(table, rank, means, n_jobs, scatter)[1]
+    return project(table, means, np.vstack([axes, np.zeros((rank - len(axes), len(means)))]), n_jobs)
 
 
-def project(table: Array, means: Array, axes: Array, n_jobs: int | None = None) -> Array:
+def project(table: Array, means: Array | None, axes: Array, n_jobs: int | None = None) -> Array:
     """(table - means) @ axes.T. Centring comes first, or a large offset would swallow the digits."""
     scores = np.empty((len(table), len(axes)))
 
     def fill(start: int, stop: int) -> None:
-        np.matmul(table[start:stop] - means, axes.T, out=scores[start:stop])
+        np.matmul(_centred(table[start:stop], means), axes.T, out=scores[start:stop])
 
     with serial_blas():
         over_blocks(fill, len(table), max(128, CHUNK_CELLS // table.shape[1]), n_jobs=n_jobs)
@@ -77,12 +88,51 @@ def leading_eigenpairs(matrix: Array | LinearOperator, rank: int) -> tuple[Array
         start = np.random.default_rng(0).standard_normal(size)
         values, vectors = eigsh(matrix, rank, which="LA", v0=start, tol=1e-12, rng=0)
     else:
-        values, vectors = np.linalg.eigh(matrix if isinstance(matrix, np.ndarray) else matrix @ np.eye(size))
+        dense = matrix if isinstance(matrix, np.ndarray) else matrix @ np.eye(size)
+        values, vectors = np.empty(0), np.empty((size, 0))
+        if rank * 8 <= size:
+            values, vectors = linalg.eigh(dense, subset_by_index=(size - rank, size - 1), check_finite=False)
+        if len(values) < rank:  # LAPACK's subset may also come up short when eigenvalues are equal
+            values, vectors = np.linalg.eigh(dense)
     return values[::-1][:rank].copy(), vectors[:, ::-1][:, :rank].copy()
 
 
+def scatter_matrix(table: Array, means: Array | None, n_jobs: int | None = None) -> Array:
+    """AᵀA, where A = table - means, summed over fixed blocks of rows."""
+    n, p = table.shape
+    chunk = max(2048, CHUNK_CELLS // p)
+
+    def add_up(start: int, stop: int) -> Array:
+        chunks = (
+            _centred(table[first : min(first + chunk, stop)], means) for first in range(start, stop, chunk)
+        )
+        return reduce(iadd, (rows.T @ rows for rows in chunks))
+
+    # Each part holds a p × p sum, and must be worth waking a thread for.
+    parts = max(1 + (n * p * p > 2e7), min(8, 2 * (n // (2 * max(chunk, p)))))
+    with serial_blas():
+        return reduce(iadd, over_blocks(add_up, n, -(-n // parts), n_jobs=n_jobs))
+
+
+def _centred(rows: Array, means: Array | None) -> Array:
+    return rows if means is None else rows - means
+
+
+def _orthonormal(vectors: Array, squares: Array) -> Array:
+    """Unit axes from columns that are orthogonal but for rounding, which tells on the short ones."""
+    long = int((squares > 1e-5 * squares[0]).sum())
+    axes, rest = vectors[:, :long], vectors[:, long:]
+    axes /= np.sqrt(squares[:long])
+    if rest.size:
+        empty = squares[long:] == 0  # where there is no variance, any remaining direction will do
+        rest[:, empty] = np.random.default_rng(0).standard_normal((len(rest), empty.sum()))
+        for _ in range(2):
+            rest[:] = np.linalg.qr(rest - axes @ (axes.T @ rest))[0]
+    return vectors
+
+
 def _spectrum(
-    table: Array, means: Array, rank: int, n_jobs: int | None, noise: float = 0.0
+    table: Array, means: Array | None, rank: int, n_jobs: int | None, scatter: Any = None, noise: float = 0.0
 ) -> tuple[Array, Array, float]:
     """Leading eigenpairs and trace of AᵀA, where A = table - means.
 
@@ -90,40 +140,29 @@ def _spectrum(
     again from the part of A that the large ones leave, where they are the large ones.
     """
     size = table.shape[1]
-    scatter, total = (_implicit_scatter if size > 1000 + 100 * rank else _scatter)(table, means, n_jobs)
+    if scatter is None and size > 1000 + 100 * rank:
+        scatter, diagonal = _implicit_scatter(np.ascontiguousarray(_centred(table, means)), n_jobs)
+    else:
+        scatter = scatter_matrix(table, means, n_jobs) if scatter is None else scatter
+        diagonal = scatter.diagonal()
+    total, varying = float(diagonal.sum()), np.count_nonzero(diagonal)
     unit = total or 1.0  # the iterative solver's tolerance is absolute for tiny eigenvalues
     values, vectors = leading_eigenpairs(scatter / unit, rank)
     values *= unit
     noise = noise or NOISE * total
     sure = int((values >= RELIABLE * values[0]).sum())
-    if sure < rank and values[0] > noise:
+    values[varying:] = 0  # one for each constant column
+    if sure < min(rank, varying) and values[0] > noise:
         rest = vectors[:, sure:] if rank == size else linalg.qr(vectors[:, :sure])[0][:, sure:]
         residue = project(table, means, rest.T, n_jobs)
-        values[sure:], turn, _ = _spectrum(residue, np.zeros(size - sure), rank - sure, n_jobs, noise)
+        values[sure:], turn, _ = _spectrum(residue, None, rank - sure, n_jobs, noise=noise)
         vectors[:, sure:] = rest @ turn
     return np.where(values > noise, values, 0.0), vectors, total
 
 
-def _scatter(table: Array, means: Array, n_jobs: int | None) -> tuple[Array, float]:
-    n, p = table.shape
-    chunk = max(1024, CHUNK_CELLS // p)
-
-    def add_up(start: int, stop: int) -> Array:
-        part = np.zeros((p, p))
-        for first in range(start, stop, chunk):
-            rows = table[first : min(first + chunk, stop)] - means
-            part += rows.T @ rows
-        return part
-
-    parts = min(8, 2 * (n // (2 * max(chunk, p)))) or 1  # each holds a p × p sum
-    scatter = np.add.reduce(over_blocks(add_up, n, -(-n // parts), n_jobs=n_jobs))
-    return scatter, float(scatter.trace())
-
-
-def _implicit_scatter(table: Array, means: Array, n_jobs: int | None) -> tuple[LinearOperator, float]:
-    """For a few axes of a large table, a few dozen products with A cost less than AᵀA."""
-    n, p = table.shape
-    centred = np.subtract(table, means, order="C")
+def _implicit_scatter(centred: Array, n_jobs: int | None) -> tuple[LinearOperator, Array]:
+    """For a few axes of a large table, a few dozen products with A cost less than AᵀA. Also its diagonal."""
+    n, p = centred.shape
 
     def part(start: int, stop: int, vector: Array) -> Array:
         product: Array = (centred[start:stop] @ vector) @ centred[start:stop]
@@ -133,4 +172,4 @@ def _implicit_scatter(table: Array, means: Array, n_jobs: int | None) -> tuple[L
         parts = over_blocks(part, n, max(32, 4 * CHUNK_CELLS // p), vector.ravel(), n_jobs=n_jobs)
         return np.asarray(np.add.reduce(parts))
 
-    return LinearOperator((p, p), times, dtype=np.float64), float(np.vdot(centred, centred))
+    return LinearOperator((p, p), times, dtype=np.float64), np.einsum("ij,ij->j", centred, centred)

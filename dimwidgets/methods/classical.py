@@ -17,6 +17,7 @@ from dimwidgets.methods.pairs import Pairs
 
 ROUNDING = 1e-12  # an eigenvalue below this share of the largest is zero
 LANDMARKS = 400
+LARGEST_SCATTER = 2000  # columns; with more, the map is found sooner without XᵀX
 
 
 def classical_map(pairs: Pairs, dimensions: int) -> Array:
@@ -24,7 +25,8 @@ def classical_map(pairs: Pairs, dimensions: int) -> Array:
 
     def solve() -> Array:
         if not pairs.precomputed:
-            return principal_scores(pairs.table, dimensions, pairs.n_jobs)
+            scatter = pairs.scatter if min(pairs.shape) <= LARGEST_SCATTER else None
+            return principal_scores(pairs.table, dimensions, pairs.n_jobs, scatter)
         with serial_blas():
             solution = (_complete_map if pairs.known == pairs.count else _landmark_map)(pairs, dimensions)
         return np.pad(fix_signs(solution.T).T * pairs.unit, ((0, 0), (0, dimensions - solution.shape[1])))
@@ -39,14 +41,22 @@ class Strain:
         self.pairs = pairs
 
     def loss(self, embedding: Array) -> float:
-        return float(np.sqrt(self.misfits(embedding).sum() / self._row_squares.sum()))
+        return float(np.sqrt(max(0, 1 + self._changes(embedding).sum() / self._norm)))
 
     def misfits(self, embedding: Array) -> Array:
         """Each row's sum of squares of B - Y Yᵀ."""
+        return np.asarray(np.maximum(self._row_squares + self._changes(embedding), 0))
+
+    def _changes(self, embedding: Array) -> Array:
+        """What subtracting Y Yᵀ adds to each row's sum of squares of B."""
         Y = (embedding - embedding.mean(axis=0)) / self.pairs.unit
         with serial_blas():
-            cross = ((Y @ (Y.T @ Y) - 2 * _inner_products_times(self.pairs, Y)) * Y).sum(axis=1)
-        return np.asarray(np.maximum(self._row_squares + cross, 0))
+            return np.asarray(((Y @ (Y.T @ Y) - 2 * _inner_products_times(self.pairs, Y)) * Y).sum(axis=1))
+
+    @cached_property
+    def _norm(self) -> float:
+        pairs = self.pairs
+        return float((self._row_squares if pairs.precomputed else (pairs.scatter / pairs.unit**2) ** 2).sum())
 
     @cached_property
     def _row_squares(self) -> Array:
@@ -55,13 +65,9 @@ class Strain:
             means = _squares_times(pairs, np.full(pairs.n, 1 / pairs.n))
             norms = means - means.mean() / 2
             return np.concatenate(pairs.over_rows(inner_product_squares, pairs.table, norms, pairs.unit))
-        rows = pairs.centred / pairs.unit
+        rows, scatter = pairs.centred / pairs.unit, pairs.scatter / pairs.unit**2
         with serial_blas():
-            if pairs.n < rows.shape[1]:
-                return np.asarray(((rows @ rows.T) ** 2).sum(axis=1))
-            scatter = rows.T @ rows
-            parts = pairs.over_rows(lambda a, b: np.einsum("ij,ij->i", rows[a:b] @ scatter, rows[a:b]))
-        return np.concatenate(parts)
+            return np.asarray((scatter**2 if pairs.n < rows.shape[1] else rows @ scatter * rows).sum(axis=1))
 
 
 class Spectrum:

@@ -10,7 +10,7 @@ from scipy.spatial.distance import squareform
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.pairs import join_leaders, pack_distances
 from dimwidgets.kernels.threads import over_blocks, serial_blas
-from dimwidgets.methods.axes import column_means
+from dimwidgets.methods.axes import column_means, scatter_matrix
 from dimwidgets.methods.dissimilarities import as_dissimilarities
 from dimwidgets.methods.inputs import as_features, check_choice, check_size
 
@@ -63,10 +63,15 @@ class Pairs:
         return rows
 
     @cached_property
+    def scatter(self) -> Array:
+        """XᵀX of the centred features, or X Xᵀ if that is smaller; both have the same eigenvalues."""
+        long = self.centred if self.n >= self.shape[1] else self.centred.T
+        return scatter_matrix(long, None, self.n_jobs)
+
+    @cached_property
     def unit(self) -> float:
-        """A power of two near the data's extent. Dividing by it is exact, and fits single precision."""
-        extent = np.fmax.reduce(self.table, None) if self.precomputed else np.ptp(self.centred)
-        return float(2.0 ** np.frexp(extent)[1])
+        """The data's extent. In this unit, data of any scale rounds to the same single-precision numbers."""
+        return float(np.fmax.reduce(self.table, None) if self.precomputed else np.ptp(self.centred))
 
     @cached_property
     def packed(self) -> Array:
@@ -76,11 +81,12 @@ class Pairs:
             for i, first in enumerate(self._row_starts):
                 np.divide(self.table[i, i + 1 :], self.unit, out=packed[first : first + self.n - i - 1])
             return packed
-        rows = self.centred / self.unit
+        rows = self.centred
         squares = np.einsum("ij,ij->i", rows, rows)
+        unit = self.unit
 
         def fill(start: int, stop: int) -> None:
-            pack_distances(start, rows[start:stop] @ rows[start:].T, rows, squares, packed)
+            pack_distances(start, rows[start:stop] @ rows[start:].T, rows, squares, unit, packed)
 
         with serial_blas():
             over_blocks(fill, self.n, 96, n_jobs=self.n_jobs)

@@ -71,7 +71,7 @@ def test_switching_stress_neither_flips_nor_jumps(stress):
     turned = MDS().fit_transform(ROADS) @ [[0.6, 0.8], [0.8, -0.6]]
     frames = list(MDS(stress=stress).steps(ROADS, start=Frame(40, turned)))
     assert [frame.iteration for frame in frames[:2]] == [40, 41]
-    assert np.array_equal(frames[0].embedding, turned)
+    np.testing.assert_allclose(frames[0].embedding, turned, rtol=1e-12)
     assert max(np.linalg.norm(frame.embedding - turned) for frame in frames) < 0.15 * np.linalg.norm(turned)
     assert frames[-1].loss == pytest.approx(MDS(stress=stress).fit(ROADS).stress_, rel=1e-3)
 
