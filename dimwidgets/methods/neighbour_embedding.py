@@ -90,7 +90,10 @@ class NeighbourEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iter
         # Medians and a clip, or one far outlier would squeeze all other rows into a dot.
         scores -= np.median(scores, axis=0)
         sizes = np.abs(scores).max(1)
-        return np.asarray(START_SPREAD * np.clip(scores / np.median(sizes[sizes > 0]), -20, 20))
+        scores = np.clip(scores / np.median(sizes[sizes > 0]), -20, 20)
+        flat = ~scores.any(0)  # no force would ever lift the map off a line
+        scores[:, flat] = np.random.default_rng(0).normal(0, 0.1, (len(scores), flat.sum()))
+        return np.asarray(START_SPREAD * scores)
 
     def _keep(self, last: ForceFrame) -> None:
         self.kl_divergence_ = last.loss

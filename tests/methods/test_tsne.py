@@ -139,8 +139,10 @@ def test_a_run_keeps_its_parameters():
     assert last(islice(frames, 3)).objective.affinities.perplexity == 5
 
 
-def test_a_far_outlier_does_not_spoil_the_map():
-    spoilt = TSNE().fit_transform(np.vstack([FEW, np.full(64, 1e9)]))[:-1]
+@pytest.mark.parametrize("metric", ["euclidean", "precomputed"])
+def test_a_far_outlier_does_not_spoil_the_map(metric):
+    X = np.vstack([FEW, np.full(64, 1e9)])
+    spoilt = TSNE(metric=metric).fit_transform(cdist(X, X) if metric == "precomputed" else X)[:-1]
     assert neighbour_recall(FEW, spoilt) > neighbour_recall(FEW, TSNE().fit_transform(FEW)) - 0.02
 
 
