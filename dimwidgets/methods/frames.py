@@ -33,6 +33,11 @@ class Frame:
         self._loss = value = float(loss() if callable(loss) else loss)
         return value
 
+    @property
+    def nbytes(self) -> int:
+        """The memory that this frame holds and shares with no other."""
+        return self.embedding.nbytes
+
     def __repr__(self) -> str:
         return f"Frame(iteration={self.iteration}, embedding of shape {self.embedding.shape})"
 

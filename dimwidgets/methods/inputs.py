@@ -15,7 +15,7 @@ MAX_CELLS = 500_000_000  # 4 GB as float64
 
 def check_size(X: Any, method: str, max_rows: int | None, advice: str = "") -> None:
     """Refuse an oversized input from its shape alone, before anything is copied."""
-    shape = X.shape if hasattr(X, "shape") else (len(X),) if hasattr(X, "__len__") else ()
+    shape: tuple[int, ...] = X.shape if hasattr(X, "shape") else (len(X),) if hasattr(X, "__len__") else ()
     if shape and max_rows is not None and shape[0] > max_rows:
         raise ValueError(
             f"{method} takes at most {max_rows:,} rows, and this input has {shape[0]:,}. "
@@ -34,7 +34,7 @@ def as_table(X: Any, *, min_rows: int = 1, keep_float32: bool = False) -> Array:
         _refuse_text(X)
         X = X.astype(object).fillna(np.nan) if any(dtype.kind == "O" for dtype in X.dtypes) else X
     elif isinstance(X, np.ma.MaskedArray):
-        X = X.astype(float).filled(np.nan)
+        X = np.ma.filled(X.astype(float), np.nan)
     dtype = [np.float64, np.float32] if keep_float32 else np.float64
     try:
         table = check_array(
@@ -99,7 +99,7 @@ def as_classes(y: Any, n_rows: int, method: str) -> tuple[Array, Array]:
 
 def check_number(name: str, value: Any, low: float, high: float = np.inf, *, whole: bool = False) -> None:
     """Refuse a parameter that is not a number from `low` to `high`."""
-    kind = (int, np.integer) if whole else Real
+    kind: Any = (int, np.integer) if whole else Real
     if isinstance(value, bool) or not isinstance(value, kind) or not low <= value <= high or value == np.inf:
         span = f"of at least {low:g}" if high == np.inf else f"from {low:g} to {high:g}"
         raise ValueError(f"{name} must be a {'whole ' * whole}number {span}, not {value!r}.")
