@@ -1,1 +1,7 @@
-"""Live views."""
+"""Live views for Jupyter: an explorer for each method, and the player that they stand on."""
+
+from dimwidgets.widgets.compare import Compare
+from dimwidgets.widgets.neighbour_explorers import SNEExplorer, TSNEExplorer, UMAPExplorer
+from dimwidgets.widgets.player import Player
+
+__all__ = ["Compare", "Player", "SNEExplorer", "TSNEExplorer", "UMAPExplorer"]

@@ -1,0 +1,50 @@
+// The exported page: the widget's stage, playing scenes that are stored in the page.
+
+import { Stage } from "./stage.js";
+import { Decoder } from "./wire.js";
+
+const SCENES_A_SECOND = 30;
+const SHORTEST_RUN = 4; // seconds
+
+const decoder = new Decoder();
+const scenes = JSON.parse(document.getElementById("scenes").textContent).map((message) =>
+  decoder.decode(message, Uint8Array.from(atob(message.buffer), (character) => character.charCodeAt(0))),
+);
+const last = scenes.length - 1;
+const moments = scenes.map((scene, k) => scene.moment ?? k);
+const pace = Math.min(SCENES_A_SECOND, scenes.length / SHORTEST_RUN);
+let [position, playing, speed, clock, nextTick] = [0, false, 1, null, 0];
+
+function go(to, play = playing) {
+  position = Math.min(Math.max(to, 0), last);
+  playing = play && position < last;
+  const at = Math.floor(position);
+  if (stage.scene !== scenes[at]) stage.show(scenes[at], { keepTurn: true });
+  stage.showState({ playing, speed, iteration: moments[at], end: moments[last] });
+  cancelAnimationFrame(nextTick);
+  if (playing) nextTick = requestAnimationFrame(tick);
+  else clock = null;
+}
+
+function tick(now) {
+  const seconds = Math.min((now - (clock ?? now)) / 1000, 0.1);
+  clock = now;
+  go(position + seconds * pace * speed);
+}
+
+function send(request) {
+  const actions = {
+    play: () => go(position < last ? position : 0, true),
+    pause: () => go(position, false),
+    restart: () => go(0, true),
+    step: () => go(Math.floor(position) + request.by, false),
+    seek: () => go(moments.findLastIndex((moment) => moment <= request.iteration), false),
+    speed: () => (speed = request.speed),
+  };
+  actions[request.type]?.();
+}
+
+const options = { height: scenes[0].height, hasTimeline: last > 0, formats: [], isLive: false, send };
+const stage = new Stage(document.querySelector(".dw-view"), options);
+stage.node.focus();
+go(0, true);

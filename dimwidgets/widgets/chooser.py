@@ -1,0 +1,135 @@
+"""The controls that pick a view's data: a list of sets, a generator's sliders, and a sample of large data."""
+
+import weakref
+from collections.abc import Callable, Mapping, Sequence
+from os import PathLike, fspath
+from typing import Any
+
+import numpy as np
+
+from dimwidgets import datasets
+from dimwidgets.datasets import CATALOGUE, Dataset, Entry
+from dimwidgets.widgets import controls
+from dimwidgets.widgets.script import call
+from dimwidgets.widgets.subject import Subject
+from dimwidgets.widgets.view import View
+
+GIVEN = "given"
+
+
+class DataChooser:
+    """Adds the controls "data", "data_<setting>" for each slider of a generator, and "rows".
+
+    `choices` lists the catalogue's names to offer; by default, all those that `accepts` passes.
+    `origin` is the code that makes `data`, where the caller knows better than this class.
+    """
+
+    def __init__(
+        self,
+        view: View,
+        data: Any,
+        y: Any = None,
+        *,
+        label: str | None = None,
+        settings: Mapping[str, Any] | None = None,
+        choices: Sequence[str] | None = None,
+        accepts: Callable[[Entry], bool] = lambda _: True,
+        most_rows: int,
+        origin: str | None = None,
+    ) -> None:
+        self._view: View = weakref.proxy(view)
+        self._most_rows = most_rows
+        self._slider_names: list[str] = []
+        is_name = isinstance(data, str) and data in CATALOGUE and y is None and label is None
+        self._given = None if is_name else datasets.as_dataset(data, y, label=label)
+        self._origin = origin or _origin(data, y, label)
+        names = [name for name, entry in CATALOGUE.items() if accepts(entry)] if choices is None else choices
+        options = {self._given.title: GIVEN} if self._given else {}
+        for name in [data, *names] if is_name and data not in names else names:
+            options.setdefault(CATALOGUE[name].title, name)
+        view.add("data", controls.choice("data", data if is_name else GIVEN, options), "data")
+        if len(options) == 1:
+            view.controls["data"].layout.display = "none"
+        if is_name and settings:
+            datasets.load(data, **settings)  # refuses a wrong setting by name
+        self._add_sliders(settings or {})
+        self._load()
+
+    @property
+    def data(self) -> Dataset:
+        return self.subject.data
+
+    def changed(self, name: str) -> bool:
+        """Follow a control, and say whether it was one of these."""
+        if name == "data":
+            self._add_sliders({})
+        if name == "rows":
+            self._take_rows()
+        elif name == "data" or name in self._slider_names:
+            self._load()
+        else:
+            return False
+        return True
+
+    def release(self) -> None:
+        self.subject = Subject(self.data)
+
+    def note(self) -> str:
+        """Says so if the map is of a sample."""
+        shown, whole = self.subject.n_rows, len(self._whole.X)
+        return f"a random sample of {shown:,} of the {whole:,} rows" if shown < whole else ""
+
+    def code(self) -> str:
+        """Python that sets `data` to the rows on screen."""
+        name = self._view["data"]
+        made = self._origin if name == GIVEN else f"data = {call('datasets.load', name, **self._settings())}"
+        return f"{made}\ndata = data.sample({self.subject.n_rows})" if self.note() else made
+
+    def _add_sliders(self, settings: Mapping[str, float]) -> None:
+        for name in self._slider_names:
+            self._view.remove(name)
+        sliders = () if self._view["data"] == GIVEN else CATALOGUE[self._view["data"]].sliders
+        self._slider_names = [f"data_{slider.name}" for slider in sliders]
+        for name, slider in zip(self._slider_names, sliders, strict=True):
+            value = settings.get(slider.name, slider.default)
+            self._view.add(
+                name,
+                controls.slider(slider.label.lower(), value, slider.low, slider.high, slider.step),
+                "data",
+            )
+
+    def _settings(self) -> dict[str, Any]:
+        return {name.removeprefix("data_"): self._view[name] for name in self._slider_names}
+
+    def _load(self) -> None:
+        name = self._view["data"]
+        self._whole = (
+            self._given if self._given and name == GIVEN else datasets.load(name, **self._settings())
+        )
+        count = len(self._whole.X)
+        self._view.remove("rows")
+        if count > self._most_rows:
+            options = {f"a sample of {self._most_rows:,}": self._most_rows, f"all {count:,} (slow)": count}
+            self._view.add("rows", controls.choice("rows", self._most_rows, options), "data")
+        self._take_rows()
+
+    def _take_rows(self) -> None:
+        whole = self._whole
+        is_sample = "rows" in self._view.controls and self._view["rows"] < len(whole.X)
+        self.rows = whole.sample_rows(self._view["rows"]) if is_sample else np.arange(len(whole.X))
+        """Where the rows on screen stand in the whole data."""
+        self.subject = Subject(whole.take(self.rows) if is_sample else whole)
+
+
+def take_options(keywords: dict[str, Any]) -> dict[str, Any]:
+    """Move the chooser's own arguments out of a view's keyword arguments."""
+    return {
+        name: keywords.pop(name) for name in ("label", "settings", "choices", "origin") if name in keywords
+    }
+
+
+def _origin(data: Any, y: Any, label: str | None) -> str:
+    if isinstance(data, str | PathLike) and y is None:
+        return f"data = {call('datasets.as_dataset', fspath(data), label=label)}"
+    arguments = ("X", "y") if y is not None else ("X",) if label is None else ("X", f"label={label!r}")
+    return f"data = datasets.as_dataset({', '.join(arguments)})  # the data that you gave the explorer"

@@ -1,0 +1,113 @@
+"""ipywidgets controls in the course's style."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import ipywidgets as ipw
+import numpy as np
+
+Control = Any  # ipywidgets ships no types
+
+
+class _Steady(ipw.Widget):
+    """On showing a slider, the browser snaps it to its grid and reports that as a move. Ignore those."""
+
+    dragged_to: float | None = None
+
+    def set_state(self, sync_data: dict[str, Any]) -> None:
+        if (value := sync_data.get("value")) is not None:
+            move = np.log10(value / self.value) if isinstance(self, LogSlider) else value - self.value
+            if abs(move) <= 0.501 * self.step:
+                return
+            self.dragged_to = value
+        super().set_state(sync_data)
+
+
+class IntSlider(_Steady, ipw.IntSlider): ...
+
+
+class FloatSlider(_Steady, ipw.FloatSlider): ...
+
+
+class LogSlider(_Steady, ipw.FloatLogSlider): ...
+
+
+def slider(label: str, value: float, low: float, high: float, step: float | None = None) -> Control:
+    """Whole numbers if every argument is one. The range widens to hold `value`."""
+    span = {"min": min(low, value), "max": max(high, value), "value": value, "description": label}
+    if all(isinstance(number, int | np.integer) for number in (value, low, high, step or 1)):
+        return IntSlider(**span, step=step or 1)
+    step = step or 10 ** np.floor(np.log10((high - low) / 50))
+    decimals = len(np.format_float_positional(step, precision=8).partition(".")[2])
+    return FloatSlider(**span, step=step, readout_format=f".{decimals}f")
+
+
+def log_slider(label: str, value: float, low: float, high: float) -> Control:
+    """Equal moves multiply by equal factors. The step is fine enough for the readout's two digits."""
+    span = {"min": np.log10(min(low, value)), "max": np.log10(max(high, value))}
+    digits = 2 if float(f"{value:.2g}") == value else 3
+    return LogSlider(value=value, **span, step=0.004, description=label, readout_format=f".{digits}r")
+
+
+def choice(label: str, value: Any, options: Mapping[str, Any] | Sequence[Any]) -> Control:
+    """A drop-down list; a mapping gives the text for each value."""
+    return ipw.Dropdown(options=_pairs(options), value=value, description=label)
+
+
+def buttons(label: str, value: Any, options: Mapping[str, Any] | Sequence[Any]) -> Control:
+    """A few options, all in sight."""
+    return ipw.ToggleButtons(options=_pairs(options), value=value, description=label)
+
+
+def stops(label: str, value: Any, options: Mapping[str, Any] | Sequence[Any]) -> Control:
+    """A slider over listed values."""
+    return ipw.SelectionSlider(options=_pairs(options), value=value, description=label)
+
+
+def switch(label: str, value: bool = False) -> Control:
+    return ipw.Checkbox(value=value, description=label, indent=False)
+
+
+def text(label: str, value: str = "", placeholder: str = "") -> Control:
+    return ipw.Text(value=value, description=label, placeholder=placeholder)
+
+
+def reading(control: Control) -> Any:
+    """The control's value as its readout shows it: a perplexity of 32, not 31.622776601683793."""
+    if isinstance(control, LogSlider):
+        return float(
+            f"{control.value:.{control.readout_format[1] if control.value == control.dragged_to else 12}g}"
+        )
+    return round(control.value, 10) if isinstance(control, ipw.FloatSlider) else control.value
+
+
+def nudge(control: Control, direction: int) -> None:
+    """Move a control one noticeable notch, as an arrow key does."""
+    if isinstance(control, LogSlider):
+        control.value = float(f"{control.value * 1.25**direction:.2g}")
+    elif isinstance(control, ipw.IntSlider | ipw.FloatSlider):
+        notches = max(1, round((control.max - control.min) / control.step / 64))
+        control.value += direction * notches * control.step
+    else:
+        control.index = int(np.clip(control.index + direction, 0, len(control.options) - 1))
+
+
+def can_nudge(control: Control) -> bool:
+    kinds = LogSlider, ipw.IntSlider, ipw.FloatSlider, ipw.SelectionSlider, ipw.ToggleButtons
+    return isinstance(control, kinds) and not control.disabled
+
+
+def close(widget: Control) -> None:
+    """ipywidgets keeps every widget alive until it is closed, with its layout and style."""
+    for part in [
+        *getattr(widget, "children", ()),
+        getattr(widget, "layout", None),
+        getattr(widget, "style", None),
+    ]:
+        if isinstance(part, ipw.Widget):
+            close(part)
+    widget.close()
+
+
+def _pairs(options: Mapping[str, Any] | Sequence[Any]) -> list[tuple[str, Any]]:
+    return list(options.items()) if isinstance(options, Mapping) else [(str(item), item) for item in options]

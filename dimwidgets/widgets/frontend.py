@@ -1,0 +1,38 @@
+"""The browser's half: the files under canvas/, as a widget or as a script for a page."""
+
+import re
+from functools import cache
+from importlib.resources import files
+
+import anywidget
+import traitlets
+
+_IMPORT = re.compile(r'^import .* from "\./(\w+\.js)";\n', re.MULTILINE)
+
+
+@cache
+def read(name: str) -> str:
+    return (files("dimwidgets.widgets") / "canvas" / name).read_text(encoding="utf-8")
+
+
+def script(entry: str) -> str:
+    """A module after all that it imports, as one text: a widget is served no files to import."""
+    ordered: dict[str, str] = {}
+
+    def include(name: str) -> None:
+        for dependency in _IMPORT.findall(read(name)):
+            include(dependency)
+        ordered[name] = _IMPORT.sub("", read(name))
+
+    include(entry)
+    return "\n".join(ordered.values())
+
+
+class Canvas(anywidget.AnyWidget):
+    """Draws the scenes that it asks for, and knows no algorithm."""
+
+    _esm = script("live.js")
+    _css = read("style.css")
+    height = traitlets.Int().tag(sync=True)
+    formats = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    has_timeline = traitlets.Bool().tag(sync=True)

@@ -1,0 +1,1 @@
+"""Widgets that each make the point of one lesson."""

@@ -1,0 +1,61 @@
+"""Every control of every demonstration, and so of every widget in the lessons."""
+
+import ipywidgets as ipw
+import pytest
+
+from dimwidgets.demos import PRESETS, demo
+from dimwidgets.widgets.playback import Playback
+from dimwidgets.widgets.view import View
+from tools.driving import advance, fingerprint, is_offered, other_values
+
+
+def picture(view):
+    """After working the control mid-run, a run is judged from its start, so that only the control differs."""
+    if isinstance(advance(view), Playback):
+        view.restart()
+    return fingerprint(advance(view))
+
+
+def drive(view, name):
+    """The pictures that a control gives; afterwards it is as it was."""
+    control = view.controls[name]
+    pictures = {picture(view)}
+    if isinstance(control, ipw.Button):
+        control.click()
+        return pictures | {fingerprint(advance(view))}
+    opening = control.value
+    for value in other_values(control):
+        view.controls[name].value = value
+        pictures.add(picture(view))
+    view.controls[name].value = opening
+    return pictures
+
+
+def drive_all(view):
+    advance(view)
+    for name in sorted(view.controls, key=lambda name: name == "data"):
+        if name in view.controls and is_offered(view.controls[name]):
+            assert len(drive(view, name)) > 1, f"{name} changes nothing"
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_each_control_changes_the_picture(name):
+    drive_all(demo(name))
+
+
+def test_a_broken_callback_fails_the_drive():
+    view = demo("digits-unfold")
+    view.changed = lambda name: 1 / 0
+    with pytest.raises(ZeroDivisionError):
+        drive_all(view)
+
+
+def test_a_dead_control_fails_the_drive():
+    class Deaf(View):
+        def panels(self):
+            return []
+
+    view = Deaf()
+    view.add("volume", ipw.IntSlider())
+    with pytest.raises(AssertionError, match="volume changes nothing"):
+        drive_all(view)

@@ -1,0 +1,57 @@
+import json
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+
+from dimwidgets.datasets import Dataset
+from dimwidgets.widgets import TSNEExplorer, export
+
+HOSTILE = ("=1+1", "</script><b>", r"$\frac$ or $", "_x", "@x", "-2+3")
+
+
+@pytest.fixture
+def view():
+    X = np.random.default_rng(0).normal(size=(6, 3))
+    return TSNEExplorer(Dataset(X, np.array(HOSTILE), names=HOSTILE, label_name="=SUM(A1)"), max_iter=12).run(
+        5
+    )
+
+
+def test_pictures_keep_a_users_text_as_it_is(view, tmp_path):
+    view.save(tmp_path / "map.PNG")
+    view.save(tmp_path / "map.svg")
+    assert len(Image.open(tmp_path / "map.PNG").getcolors(10**6)) > 50
+    ElementTree.parse(tmp_path / "map.svg")
+    legend = (tmp_path / "map.svg").read_text().partition('id="legend_')[2]
+    assert all(f"<!-- {text} -->" in legend for text in ["_x", "=1+1", HOSTILE[2]])
+
+
+def test_the_spreadsheet_holds_the_coordinates_and_no_formula(view, tmp_path):
+    view.save(tmp_path / "map.csv")
+    table = pd.read_csv(tmp_path / "map.csv")
+    np.testing.assert_allclose(table[["x", "y"]], view.frame.embedding, rtol=1e-6)
+    assert list(table.columns) == ["row", "name", "x", "y", "'=SUM(A1)"]
+    assert list(table["name"]) == ["'=1+1", *HOSTILE[1:4], "'@x", "'-2+3"]
+
+
+def test_the_film_and_the_page_cover_the_whole_run_and_leave_the_view_alone(view, tmp_path, monkeypatch):
+    monkeypatch.setattr(export, "GIF_SCENES", 3)
+    view.save(tmp_path / "run.gif")
+    view.save(tmp_path / "run.html")
+    assert Image.open(tmp_path / "run.gif").n_frames == 3
+    page = (tmp_path / "run.html").read_text()
+    stored = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])
+    assert [message["scene"]["moment"] for message in stored] == list(range(13))
+    assert stored[0]["scene"]["facts"]["names"] == list(HOSTILE)
+    assert view.frame.iteration == 5
+
+
+def test_an_unknown_format_is_refused_and_the_file_is_untouched(view, tmp_path):
+    (path := tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(ValueError, match=r"\.png, \.svg"):
+        view.save(path)
+    assert path.read_text() == "mine"

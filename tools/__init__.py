@@ -1,0 +1,1 @@
+"""What maintainers, tests and benchmarks share. None of it ships."""

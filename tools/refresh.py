@@ -1,0 +1,56 @@
+"""Execute lessons and store their outputs, ready to commit: `python -m tools.refresh [LESSON...]`."""
+
+import argparse
+import os
+import sys
+import time
+from base64 import b64decode, b64encode
+from io import BytesIO
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from PIL import Image
+
+LESSONS = Path(__file__).parent.parent / "lessons"
+WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+
+
+def refresh(path: Path) -> None:
+    """The file is rewritten only if every cell ran."""
+    notebook = nbformat.read(path, as_version=4)
+    options = {"store_widget_state": False, "record_timing": False, "coalesce_streams": True}
+    NotebookClient(
+        notebook, kernel_name="python3", resources={"metadata": {"path": path.parent}}, **options
+    ).execute()
+    notebook.metadata = nbformat.from_dict(METADATA)
+    for data in (output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])):
+        data.pop(WIDGET_MIME, None)  # its model is gone with the kernel; the text and the picture remain
+        if "image/png" in data:
+            data["image/png"] = _smaller(data["image/png"])
+    nbformat.write(notebook, path)
+
+
+def _smaller(png: str) -> str:
+    """With a palette, a plot takes a third of the room."""
+    file = BytesIO()
+    picture = Image.open(BytesIO(b64decode(png))).convert("RGB")
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
+        file, "png", optimize=True
+    )
+    return b64encode(file.getvalue()).decode()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lessons", nargs="*", type=Path, default=sorted(LESSONS.glob("*.ipynb")))
+    os.environ["TQDM_DISABLE"] = "1"
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    for lesson in parser.parse_args().lessons:
+        begin = time.perf_counter()
+        refresh(lesson)
+        print(f"{lesson.name}: {time.perf_counter() - begin:.1f} s, {lesson.stat().st_size // 1000} kB")
