@@ -214,9 +214,9 @@ def _directions(table: Array) -> Array:
             f"The cosine metric compares directions, and {empty.size:,} rows are all zero and have none, "
             f'first row {empty[0]}. Drop those rows, or use metric="euclidean".'
         )
-    table = table / largest  # so that no square overflows
-    table /= np.sqrt(np.square(table).sum(axis=1, keepdims=True))
-    return table
+    scaled: Array = table / largest  # so that no square overflows
+    scaled /= np.sqrt(np.square(scaled).sum(axis=1, keepdims=True))
+    return scaled
 
 
 def _scale_of(sample: Array, table: Array, centre: Array | float) -> float:

@@ -153,7 +153,7 @@ def _sketch(points: Array, axes: Array) -> Array:
     exact = points.astype(np.float64)
     along = exact @ axes
     missed = np.einsum("ij,ij->i", exact, exact) - np.einsum("ij,ij->i", along, along)
-    return np.c_[along, np.sqrt(np.maximum(missed, 0))].astype(np.float32)
+    return np.hstack([along, np.sqrt(np.maximum(missed, 0))[:, None]], dtype=np.float32)
 
 
 def _sketch_axes(rows: Rows) -> Array | None:

@@ -52,7 +52,7 @@ def _eigenmap(graph: Any, guess: Array) -> Array:
         vectors = _leading_vectors(walk, roots[:, None] * np.c_[np.ones(n), guess, spare], dims + 1)
     # In a graph that is nearly in pieces, rounding mixes the constant vector with those after it.
     smooth = vectors[:, : dims + 1] / roots[:, None]
-    return np.linalg.svd(smooth - smooth.mean(axis=0), full_matrices=False)[0][:, :dims]
+    return np.asarray(np.linalg.svd(smooth - smooth.mean(axis=0), full_matrices=False)[0][:, :dims])
 
 
 def _leading_vectors(matrix: Any, block: Array, wanted: int) -> Array:
@@ -69,7 +69,7 @@ def _leading_vectors(matrix: Any, block: Array, wanted: int) -> Array:
         values, block, image = values[::-1], block @ turn[:, ::-1], image @ turn[:, ::-1]
         errors = np.linalg.norm((image - block * values)[:, :wanted], axis=0)
         if not products or errors.max() < TOLERANCE * (1 - values[wanted - 1]) + ROUNDING:
-            return block
+            return np.asarray(block)
         cut = float(np.clip(values[-1], -0.5, 1 - ROUNDING))
         degree = min(products, int(GROWTH / np.arccosh((3 - cut) / (1 + cut))))
         block, products = _amplify(matrix, block.astype(np.float32), cut, degree), products - degree
@@ -82,4 +82,4 @@ def _amplify(matrix: Any, block: Array, cut: float, degree: int) -> Array:
     before, block = block, doubled @ block / 2
     for _ in range(degree - 1):
         before, block = block, doubled @ block - before
-    return block
+    return np.asarray(block)

@@ -111,7 +111,7 @@ class UMAP(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iterative):
         rows = as_new_rows(self, X)
         indices, squared = self._graph.neighbours.query(rows, self.n_neighbors_)
         placed = np.empty((len(rows), self.embedding_.shape[1]), np.float32)
-        weights, curve = self._graph.weigh(squared)[0], np.float32([self.a_, self.b_])
+        weights, curve = self._graph.weigh(squared)[0], np.array([self.a_, self.b_], np.float32)
         over_blocks(
             place, len(rows), 512, self.embedding_, indices, weights, *curve, placed, n_jobs=self.n_jobs
         )
