@@ -1,5 +1,6 @@
 """MDS against scikit-learn and s_gd2, from features. Stress is measured by one function for all."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -27,7 +28,8 @@ def scikit_learn(stress: str, metric: str, X: Array) -> Array:
 
     if stress == "classical":
         return manifold.ClassicalMDS(metric=metric).fit_transform(X)
-    return manifold.MDS(metric_mds=stress == "kruskal", init="classical_mds", n_init=1).fit_transform(X)
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):  # its default start will change
+        return manifold.MDS(metric_mds=stress == "kruskal", random_state=0).fit_transform(X)
 
 
 def s_gd2(stress: str, metric: str, X: Array) -> Array:

@@ -42,7 +42,7 @@ def metric_stress(
             own += misfit
             theirs[j] += misfit
         sums[dimensions, i] += own
-        total += own
+        total += float(own)
         for c in range(dimensions):
             mine, others, own, theirs = axes[c, i], axes[c, i + 1 :], f32(0), sums[c, i + 1 :]
             for j in range(len(deltas)):

@@ -1,6 +1,6 @@
 """The principal axes of a table, and the rule that fixes their signs."""
 
-from functools import reduce
+from functools import partial, reduce
 from operator import iadd
 from typing import Any
 
@@ -14,7 +14,7 @@ from dimwidgets.kernels.threads import over_blocks, serial_blas
 TIE = 1e-8  # loadings this close count as equally large
 RELIABLE = 1e-7  # an eigenvalue of AᵀA above this share of the largest has about nine correct digits
 NOISE = 1e-28  # below this share, it is the rounding of A itself
-CHUNK_CELLS = 2**17  # rows are centred a cache-full at a time, so the table is never copied
+CHUNK_CELLS = 2**15  # rows are centred a cache-full at a time, so the table is never copied
 
 
 def fix_signs(axes: Array) -> Array:
@@ -77,7 +77,7 @@ def project(table: Array, means: Array | None, axes: Array, n_jobs: int | None =
         np.matmul(_centred(table[start:stop], means), axes.T, out=scores[start:stop])
 
     with serial_blas():
-        over_blocks(fill, len(table), max(128, CHUNK_CELLS // table.shape[1]), n_jobs=n_jobs)
+        over_blocks(fill, len(table), max(256, 4 * CHUNK_CELLS // table.shape[1]), n_jobs=n_jobs)
     return scores
 
 
@@ -85,8 +85,7 @@ def leading_eigenpairs(matrix: Array | LinearOperator, rank: int) -> tuple[Array
     """The `rank` largest eigenvalues of a symmetric matrix, falling, and their vectors as columns."""
     size = matrix.shape[0]
     if size > 200 and rank * 25 < size:
-        start = np.random.default_rng(0).standard_normal(size)
-        values, vectors = eigsh(matrix, rank, which="LA", v0=start, tol=1e-12, rng=0)
+        values, vectors = _lanczos(matrix, rank)
     else:
         dense = matrix if isinstance(matrix, np.ndarray) else matrix @ np.eye(size)
         values, vectors = np.empty(0), np.empty((size, 0))
@@ -97,10 +96,29 @@ def leading_eigenpairs(matrix: Array | LinearOperator, rank: int) -> tuple[Array
     return values[::-1][:rank].copy(), vectors[:, ::-1][:, :rank].copy()
 
 
+def _lanczos(matrix: Array | LinearOperator, rank: int) -> tuple[Array, Array]:
+    """Leading eigenpairs, rising. One start can miss a repeated eigenvalue, so new ones search the rest."""
+    solve = partial(eigsh, which="LA", rng=np.random.default_rng(0))
+    values, vectors = solve(matrix, rank, tol=1e-12)
+    shift = abs(values[0]) + 1e-9 * values[-1]  # the tolerance is relative, so keep away from zero
+
+    def rest_times(vector: Array) -> Array:
+        product: Array = matrix @ vector - vectors @ (values * (vector @ vectors)) + shift * vector
+        return product
+
+    rest = LinearOperator(matrix.shape, rest_times, dtype=np.float64)
+    while solve(rest, 1, tol=1e-2, ncv=10)[0][0] > shift + max(values[0], 0) + 1e-9 * values[-1]:
+        missed, vector = solve(rest, 1, tol=1e-12)
+        values[0], vectors[:, :1] = missed[0] - shift, vector
+        order = np.argsort(values)
+        values, vectors = values[order], vectors[:, order]
+    return values, vectors
+
+
 def scatter_matrix(table: Array, means: Array | None, n_jobs: int | None = None) -> Array:
     """AᵀA, where A = table - means, summed over fixed blocks of rows."""
     n, p = table.shape
-    chunk = max(2048, CHUNK_CELLS // p)
+    chunk = max(min(4 * p, 2048), CHUNK_CELLS // p)
 
     def add_up(start: int, stop: int) -> Array:
         chunks = (
@@ -109,7 +127,7 @@ def scatter_matrix(table: Array, means: Array | None, n_jobs: int | None = None)
         return reduce(iadd, (rows.T @ rows for rows in chunks))
 
     # Each part holds a p × p sum, and must be worth waking a thread for.
-    parts = max(1 + (n * p * p > 2e7), min(8, 2 * (n // (2 * max(chunk, p)))))
+    parts = max(1 + (n * p * p > 2e7), min(8, 2 * (n // (2 * max(chunk, p, 2048)))))
     with serial_blas():
         return reduce(iadd, over_blocks(add_up, n, -(-n // parts), n_jobs=n_jobs))
 
@@ -145,7 +163,7 @@ def _spectrum(
     else:
         scatter = scatter_matrix(table, means, n_jobs) if scatter is None else scatter
         diagonal = scatter.diagonal()
-    total, varying = float(diagonal.sum()), np.count_nonzero(diagonal)
+    total, varying = float(diagonal.sum()), int(np.count_nonzero(diagonal))
     unit = total or 1.0  # the iterative solver's tolerance is absolute for tiny eigenvalues
     values, vectors = leading_eigenpairs(scatter / unit, rank)
     values *= unit
@@ -169,7 +187,7 @@ def _implicit_scatter(centred: Array, n_jobs: int | None) -> tuple[LinearOperato
         return product
 
     def times(vector: Array) -> Array:
-        parts = over_blocks(part, n, max(32, 4 * CHUNK_CELLS // p), vector.ravel(), n_jobs=n_jobs)
+        parts = over_blocks(part, n, max(32, 16 * CHUNK_CELLS // p), vector.ravel(), n_jobs=n_jobs)
         return np.asarray(np.add.reduce(parts))
 
     return LinearOperator((p, p), times, dtype=np.float64), np.einsum("ij,ij->j", centred, centred)

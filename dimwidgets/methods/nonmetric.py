@@ -91,8 +91,7 @@ class NonMetric(Stress):
             chunk = self._chunks[index]
             part = chunk.part
             targets[part] = np.repeat(levels[index], counts[index])
-            if chunk.tie_ends is not None:
-                split_ties(chunk.tie_ends, distances[part], targets[part])
+            chunk.unsort(distances[part], targets[part])
             aims = targets[part] + tether * slope * self._deltas[part] if tether else targets[part]
             listed = self._first[part], self._second[part], distances[part], targets[part], aims
             return listed_stress(single, *listed, ratio)
@@ -118,18 +117,27 @@ class _Chunk:
 
     def __init__(self, start: int, stop: int, all_tie_ends: Array) -> None:
         self.part = slice(start, stop)
-        ends = all_tie_ends[slice(*np.searchsorted(all_tie_ends, [start, stop], side="right"))] - start
-        self.tie_ends = ends if len(ends) < stop - start else None
-        if self.tie_ends is not None:
-            self._keys = np.repeat(np.arange(len(ends), dtype=np.uint64) << 32, np.diff(ends, prepend=0))
+        ends = all_tie_ends[slice(*np.searchsorted(all_tie_ends, [start, stop], side="right"))]
+        sizes = np.diff(ends, prepend=start)
+        self._tied: Array | slice = slice(None)
+        if 4 * len(sizes) > stop - start:  # most pairs may stand alone, and those need no sorting
+            self._tied, sizes = np.flatnonzero(np.repeat(sizes > 1, sizes)), sizes[sizes > 1]
+        self._tie_ends = np.cumsum(sizes)
+        self._keys = np.repeat(np.arange(len(sizes), dtype=np.uint64) << 32, sizes)
 
     def sorted_within_ties(self, distances: Array) -> Array:
         """Positive floats sort as their bits do, so one sort of (tie, bits) orders every tie."""
-        if self.tie_ends is None:
-            return distances
-        keys = self._keys | distances.view(np.uint32)
+        bits = distances.view(np.uint32).copy()
+        keys = self._keys | bits[self._tied]
         keys.sort()
-        return np.asarray(keys.astype(np.uint32).view(np.float32))
+        bits[self._tied] = keys
+        return bits.view(np.float32)
+
+    def unsort(self, distances: Array, targets: Array) -> None:
+        """Give each tied pair its own target, in place."""
+        tied = targets[self._tied]
+        split_ties(self._tie_ends, distances[self._tied], tied)
+        targets[self._tied] = tied
 
 
 def _known_in_order(values: Array) -> Array:

@@ -54,7 +54,8 @@ class Pairs:
         """The number of pairs that are not missing."""
         if not self.precomputed:
             return self.count
-        return self.count - sum(self.over_rows(lambda a, b: np.count_nonzero(np.isnan(self.table[a:b])))) // 2
+        gaps = self.over_rows(lambda start, stop: int(np.count_nonzero(np.isnan(self.table[start:stop]))))
+        return self.count - sum(gaps) // 2
 
     @cached_property
     def centred(self) -> Array:
@@ -71,7 +72,9 @@ class Pairs:
     @cached_property
     def unit(self) -> float:
         """The data's extent. In this unit, data of any scale rounds to the same single-precision numbers."""
-        return float(np.fmax.reduce(self.table, None) if self.precomputed else np.ptp(self.centred))
+        return float(
+            np.fmax.reduce(self.table, None) if self.precomputed else np.ptp(self.table, axis=0).max()
+        )
 
     @cached_property
     def packed(self) -> Array:

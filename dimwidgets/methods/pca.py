@@ -152,7 +152,7 @@ def share_rank(shares: ArrayLike, target: float = 0.9) -> int:
 def elbow_curve(shares: ArrayLike) -> Array:
     """How far each point of the scree plot lies below the straight line from its first to its last."""
     scree = np.asarray(shares, dtype=float)
-    return np.linspace(scree[0], scree[-1], len(scree)) - scree
+    return np.asarray(np.linspace(scree[0], scree[-1], len(scree)) - scree)
 
 
 def elbow_rank(shares: ArrayLike) -> int:
@@ -183,7 +183,7 @@ def cross_validation_curve(
         centre = column_means(others)
         axes = principal_axes(others, highest, centre)[1][:highest] if highest else np.empty((0, p))
         errors += _hidden_cell_errors(table[held_out] - centre, axes)
-    return errors / (n * p)
+    return np.asarray(errors / (n * p))
 
 
 def cross_validated_rank(errors: ArrayLike) -> int:

@@ -181,3 +181,9 @@ def test_pairs_are_freed_with_their_last_frame(stress):
 def test_steps_refuses_at_once(parameters, X, message):
     with pytest.raises(ValueError, match=message):
         MDS(**parameters).steps(X)
+
+
+def test_classical_finds_every_copy_of_a_repeated_eigenvalue():
+    cube = squareform(pdist(np.indices((9, 9, 9)).reshape(3, -1).T) ** 0.3)
+    mds = MDS(3, "classical", "precomputed").fit(cube)
+    np.testing.assert_allclose(mds.embedding_.T @ mds.embedding_, mds.eigenvalues_[0] * np.eye(3), atol=1e-6)
