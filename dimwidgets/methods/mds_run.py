@@ -40,11 +40,15 @@ class MDSFrame(Frame):
     def nbytes(self) -> int:
         return super().nbytes + (0 if self._targets is None else self._targets.nbytes)
 
+    @property
+    def is_nonmetric(self) -> bool:
+        return self._targets is not None
+
     def shepard(self, max_pairs: int = SHEPARD_PAIRS) -> Shepard:
         """Dissimilarities, map distances, targets and row numbers of one fixed sample of the pairs."""
         if max_pairs == SHEPARD_PAIRS:
             return diagram(self.pairs, self.embedding, max_pairs, self._targets)
-        stress = "kruskal" if self._targets is None else "nonmetric"
+        stress = "nonmetric" if self.is_nonmetric else "kruskal"
         return shepard(self.pairs, self.embedding, stress, max_pairs=max_pairs)
 
 

@@ -1,7 +1,9 @@
 """Live views for Jupyter: an explorer for each method, and the player that they stand on."""
 
 from dimwidgets.widgets.compare import Compare
+from dimwidgets.widgets.mds_explorer import MDSExplorer
 from dimwidgets.widgets.neighbour_explorers import SNEExplorer, TSNEExplorer, UMAPExplorer
+from dimwidgets.widgets.pca_explorer import PCAExplorer
 from dimwidgets.widgets.player import Player
 
-__all__ = ["Compare", "Player", "SNEExplorer", "TSNEExplorer", "UMAPExplorer"]
+__all__ = ["Compare", "MDSExplorer", "PCAExplorer", "Player", "SNEExplorer", "TSNEExplorer", "UMAPExplorer"]

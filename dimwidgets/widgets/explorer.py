@@ -8,24 +8,23 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from dimwidgets.arrays import Array
-from dimwidgets.datasets import Dataset, Entry
+from dimwidgets.datasets import Entry
 from dimwidgets.methods.frames import Frame
 from dimwidgets.plots.colours import label_text
 from dimwidgets.plots.neighbourhood import similarity_panel
-from dimwidgets.plots.scene import Layout, Panel, RowFacts
+from dimwidgets.plots.scene import Layout, Panel
 from dimwidgets.widgets import abreast, controls, parameters, scores
 from dimwidgets.widgets.chooser import DataChooser, take_options
 from dimwidgets.widgets.controls import Control
 from dimwidgets.widgets.lens import Lens
+from dimwidgets.widgets.map_view import MapView
 from dimwidgets.widgets.playback import Playback
 from dimwidgets.widgets.runs import Run, in_step, parts
 from dimwidgets.widgets.script import constructor, script
 from dimwidgets.widgets.tape import Gauges
-from dimwidgets.widgets.view import Pointer
 
 
-class Explorer(Playback):
+class Explorer(MapView, Playback):
     """A subclass names its `method`, and which parameters are `shown` and which `folded` away.
 
     Parameters
@@ -102,35 +101,11 @@ class Explorer(Playback):
     # From Python
 
     @property
-    def data(self) -> Dataset:
-        return self.chooser.data
-
-    @property
     def estimator(self) -> Any:
         """A new estimator with the present settings."""
         return self._configured(
             self._template, {parameter: self[name] for name, parameter in self._driven.items()}
         )
-
-    @property
-    def selected(self) -> Array:
-        """The lassoed rows, as positions in the whole data. Assign to it to select from Python."""
-        return np.asarray(self.chooser.rows[self.lens.selected])
-
-    @selected.setter
-    def selected(self, rows: Any) -> None:
-        rows = np.asarray(rows)
-        self.lens.selected = np.flatnonzero(
-            np.isin(self.chooser.rows, np.flatnonzero(rows) if rows.dtype == bool else rows)
-        )
-        self.refresh()
-
-    def inspect(self, row: int | None) -> None:
-        """Look inside one row of `data`, as a click does; None stops."""
-        if row is not None and not 0 <= row < len(self.data.X):
-            raise ValueError(f"There is no row {row}: the map has {len(self.data.X):,} rows.")
-        self.lens.focus = row
-        self.refresh()
 
     def code(self) -> str:
         """Python for a fresh run with the present settings. It leaves the map in `embedding`."""
@@ -183,9 +158,6 @@ class Explorer(Playback):
             return " · ".join(filter(None, [super().caption_at(frame), scores.in_words(reading), *notes]))
         return "\n".join([" · ".join(filter(None, notes)), *abreast.captions(self._runs, reading)])
 
-    def facts(self) -> RowFacts:
-        return self.lens.facts()
-
     def changed(self, name: str) -> None:
         if self.chooser.changed(name):
             self.lens.follow_data()
@@ -198,14 +170,6 @@ class Explorer(Playback):
             self.reform(name, self._change_text(name))
         elif not self.lens.changed(name):
             super().changed(name)
-
-    def clicked(self, pointer: Pointer) -> None:
-        self.lens.focus = None if pointer.row == self.lens.focus else pointer.row
-        if pointer.row is None:
-            self.lassoed([])
-
-    def lassoed(self, rows: list[int]) -> None:
-        self.lens.selected = np.sort(np.array(rows, dtype=int))
 
     def reseed(self) -> None:
         """Most starts ignore the seed, so this also switches to a random one."""

@@ -81,10 +81,15 @@ class Lens:
         embedding: Array,
         neighbours: Neighbours | None,
         explanation: Explanation | None = None,
+        xy: Array | None = None,
         **look: Any,
     ) -> Panel:
-        """The map; `neighbours` knows the truth that it is judged by, and `look` goes to `map_panel`."""
-        data, show, xy = self._chooser.data, self._view["show"], drawable(embedding)
+        """The map; `neighbours` knows the truth that it is judged by, and `look` goes to `map_panel`.
+
+        `xy` says where to draw the rows, if not at the embedding's first three columns.
+        """
+        data, show = self._chooser.data, self._view["show"]
+        xy = drawable(embedding) if xy is None else xy
         colour = self._colouring
         if self._view["colour"] == "faithfulness" and neighbours is not None:
             kept = quality.neighbour_recall(neighbours, embedding, self.count, per_point=True)

@@ -8,7 +8,9 @@ import pandas as pd
 
 from dimwidgets.arrays import Array
 from dimwidgets.datasets import Dataset
+from dimwidgets.methods.mds import MDS
 from dimwidgets.methods.neighbours import Neighbours
+from dimwidgets.methods.pairs import Pairs
 from dimwidgets.methods.sne import SNE
 from dimwidgets.methods.tsne import TSNE
 from dimwidgets.methods.umap import UMAP
@@ -39,8 +41,14 @@ class Subject:
             self._searches[metric] = Neighbours(self.data.X, metric)
         return self._searches[metric]
 
+    @cached_property
+    def pairs(self) -> Pairs:
+        return Pairs(self.data.X, "precomputed" if self.data.is_dissimilarity else "euclidean")
+
     def input_for(self, estimator: Any) -> Any:
         """What to hand to the estimator's `steps`, so that a slider does not repeat the search."""
+        if isinstance(estimator, MDS) and (self.data.is_dissimilarity or estimator.metric == "euclidean"):
+            return self.pairs
         return self.neighbours(estimator.metric) if isinstance(estimator, SNE | TSNE | UMAP) else self.data.X
 
     @cached_property
