@@ -2,8 +2,19 @@
 
 from dimwidgets.widgets.compare import Compare
 from dimwidgets.widgets.mds_explorer import MDSExplorer
+from dimwidgets.widgets.nca_explorers import LinearCompare, NCAExplorer
 from dimwidgets.widgets.neighbour_explorers import SNEExplorer, TSNEExplorer, UMAPExplorer
 from dimwidgets.widgets.pca_explorer import PCAExplorer
 from dimwidgets.widgets.player import Player
 
-__all__ = ["Compare", "MDSExplorer", "PCAExplorer", "Player", "SNEExplorer", "TSNEExplorer", "UMAPExplorer"]
+__all__ = [
+    "Compare",
+    "LinearCompare",
+    "MDSExplorer",
+    "NCAExplorer",
+    "PCAExplorer",
+    "Player",
+    "SNEExplorer",
+    "TSNEExplorer",
+    "UMAPExplorer",
+]

@@ -1,0 +1,121 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from dimwidgets import datasets
+from dimwidgets.plots.marks import Points
+from dimwidgets.widgets import LinearCompare, NCAExplorer
+from tools.driving import FakeBrowser, fingerprint
+
+WINE = datasets.load("wine")
+
+
+def executed(view, **names):
+    exec(view.code(), names)
+    return names
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"n_components": None, "objective": "log", "held_out": 0.25},
+        {"diagonal": True, "standardize": False, "penalty": 0.02},
+        {"init": "random", "random_state": 4, "max_iter": 5, "held_out": 0},
+        {"init": np.eye(3, 13)},
+    ],
+)
+def test_code_repeats_the_run_with_its_split(settings):
+    view = NCAExplorer(**settings).run()
+    np.testing.assert_allclose(executed(view)["embedding"], view.frame.embedding, atol=1e-9)
+
+
+def test_code_leaves_the_users_own_arrays_alone():
+    view = LinearCompare(WINE.X, WINE.y).run()
+    names = executed(view, X=WINE.X, y=WINE.y)
+    assert names["X"] is WINE.X
+    for name, key in {"PCA": "pca_embedding", "LDA": "lda_embedding", "NCA": "embedding"}.items():
+        np.testing.assert_allclose(names[key], view.projections()[name].embedding, atol=1e-9)
+
+
+def test_held_out_rows_are_hollow_and_marked_in_the_table():
+    view = NCAExplorer().run()
+    filled, hollow = [mark for mark in view.scene().panels[0].marks if isinstance(mark, Points)]
+    assert (filled.hollow, hollow.hollow, len(hollow.rows)) == (False, True, 89)
+    np.testing.assert_array_equal(hollow.xy, view.frame.embedding[view.split.test])
+    np.testing.assert_array_equal(np.flatnonzero(view.table()["held out"]), view.split.test)
+    assert f"test error {view.split.errors(view.frame.embedding).test:.1%}" in view.scene().caption
+
+
+def test_a_new_seed_is_a_new_split_from_the_same_start():
+    view = NCAExplorer()
+    before = view.split.train
+    FakeBrowser(view).send("reseed")
+    assert view["init"] == "auto"
+    assert set(view.run().split.train) != set(before)
+
+
+def test_a_new_objective_goes_on_from_the_map_on_screen():
+    view = NCAExplorer(init="pca").run(3)
+    before = view.frame.embedding
+    view.controls["objective"].value = "log"
+    np.testing.assert_allclose(view.run(0).frame.embedding, before, atol=1e-6)
+    assert view.run().frame.iteration > 3
+
+
+def test_the_rank_follows_the_data_and_gives_way_to_a_diagonal():
+    view = NCAExplorer("digits", n_components=40, max_iter=2)
+    view.controls["data"].value = "wine"
+    assert view.run().frame.components.shape == (13, 13)
+    view.controls["diagonal"].value = True
+    assert np.count_nonzero(view.run().frame.components) == 13
+    assert view.controls["n_components"].disabled
+
+
+def test_a_high_rank_is_shown_by_its_widest_plane_without_flips():
+    view = NCAExplorer(n_components=6, init="random").run()
+    for before, after in pairwise(view.tape.frames):
+        assert (np.sum(before.own.picture * after.own.picture, axis=0) > 0).all()
+    last, train = view.frame, view.split.train
+    widest = np.linalg.eigvalsh(np.cov(last.embedding[train].T))[-2:].sum()
+    assert last.own.picture[train].var(axis=0, ddof=1).sum() == pytest.approx(widest)
+
+
+@pytest.mark.parametrize("kind", [NCAExplorer, LinearCompare])
+@pytest.mark.parametrize(
+    ("arguments", "settings", "cause"),
+    [
+        (("usarrests",), {}, "has none"),
+        ((WINE.X,), {}, "has none"),
+        ((WINE.X, WINE.X[:, 0]), {}, "continuous"),
+        (("morse",), {}, "dissimilarities"),
+        (("wine",), {"n_components": 14}, "n_components"),
+        (("wine",), {"objective": "best"}, "objective"),
+        (("wine",), {"held_out": 1}, "held out"),
+    ],
+)
+def test_refusals_name_their_cause(kind, arguments, settings, cause):
+    with pytest.raises(ValueError, match=cause):
+        kind(*arguments, **settings)
+
+
+@pytest.mark.parametrize("kind", [NCAExplorer, LinearCompare])
+@pytest.mark.parametrize(("rows", "columns"), [(4, 1), (6, 30), (40, 3)])
+def test_small_tables_of_two_classes_are_drawn(kind, rows, columns):
+    X = np.random.default_rng(0).normal(size=(rows, columns))
+    view = kind(X, np.resize(["$a", "b"], rows), point=0).run()
+    assert fingerprint(view)
+    assert len(view.table()) == rows
+
+
+def test_two_classes_give_lda_a_strip():
+    view = LinearCompare(WINE.take(WINE.y < 3)).run()
+    assert [found.embedding.shape[1] for found in view.projections().values()] == [2, 1, 2]
+    assert "LDA has one direction" in view.scene().caption
+
+
+def test_the_lasso_selects_held_out_rows_too():
+    view = LinearCompare().run()
+    FakeBrowser(view).send("lasso", rows=view.split.test[:3].tolist())
+    np.testing.assert_array_equal(view.selected, view.split.test[:3])
