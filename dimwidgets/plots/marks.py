@@ -1,6 +1,7 @@
 """The few things that a picture is made of. The live canvas and matplotlib both draw from these.
 
-Coordinates have two columns, or three in a panel that can be turned. Sizes are in pixels.
+Coordinates have two columns, or three in a panel that can be turned; there, a mark with two and
+`fits=False` stays put on the screen. Sizes are in pixels.
 Never edit an array in place once it is in a mark: the canvas is sent only the arrays that are new.
 """
 

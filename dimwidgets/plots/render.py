@@ -30,7 +30,9 @@ def draw(panel: Panel, ax: Axes | None = None, *, turn: Turn = OPENING_TURN, leg
     centre, xlim, ylim = panel.bounds()
 
     def flatten(coordinates: Array) -> Array:
-        return coordinates if centre is None else (coordinates - centre) @ screen_axes(turn).T
+        if centre is None or coordinates.shape[-1] == 2:
+            return coordinates
+        return np.asarray((coordinates - centre) @ screen_axes(turn).T)
 
     for order, mark in enumerate(panel.marks):
         add_mark(ax, mark, flatten, order)

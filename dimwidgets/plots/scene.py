@@ -113,6 +113,12 @@ def screen_axes(turn: Turn) -> Array:
     return np.array([right, up])
 
 
+def turn_facing(normal: Array) -> Turn:
+    """A turn, within a right angle either way, whose `screen_axes` are both perpendicular to `normal`."""
+    x, y, z = normal if normal[1] >= 0 else -normal
+    return float(np.arctan2(x, abs(y))), float(np.arctan2(-z, np.hypot(x, y)))
+
+
 def _span(values: Array, log: bool) -> Span:
     values = np.log10(values[values > 0]) if log else values
     values = values[np.isfinite(values)]

@@ -68,6 +68,10 @@ def switch(label: str, value: bool = False) -> Control:
     return ipw.Checkbox(value=value, description=label, indent=False)
 
 
+def button(label: str) -> Control:
+    return ipw.Button(description=label)
+
+
 def text(label: str, value: str = "", placeholder: str = "") -> Control:
     return ipw.Text(value=value, description=label, placeholder=placeholder)
 
