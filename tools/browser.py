@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import Browser, Error, Locator, Page, sync_playwright
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE = 120  # seconds; a cold kernel compiles first
@@ -81,11 +81,10 @@ class Jupyter:
             commsOverSubshells="perCommTarget" if subshells else "disabled",
         )
         page = browser.new_page(**{"viewport": {"width": 1280, "height": 900}} | context)
-        page.set_default_timeout(1000 * PATIENCE)
         notebook = Notebook(page)
         route = f"doc/workspaces/{name[:8]}/tree" if app == "lab" else "notebooks"
         page.goto(f"{self.address}/{route}/{name}?token={self.token}")
-        page.wait_for_function(f"{Notebook.PANEL}?.sessionContext?.session?.kernel?.status === 'idle'")
+        notebook.wait_for_kernel()
         try:
             yield notebook
         finally:
@@ -125,14 +124,24 @@ class Notebook:
 
     def __init__(self, page: Page) -> None:
         self.page = page
+        page.set_default_timeout(1000 * PATIENCE)
         self.script_errors: list[str] = []
-        page.on("pageerror", lambda error: self.script_errors.append(str(error)))
+        page.on("pageerror", self._note)
+
+    def _note(self, error: Error) -> None:
+        if "blob:" in (
+            error.stack or ""
+        ):  # where anywidget loads the canvas from; Notebook has errors of its own
+            self.script_errors.append(str(error))
+
+    def wait_for_kernel(self) -> None:
+        self.page.wait_for_function(f"{self.PANEL}?.sessionContext?.session?.kernel?.status === 'idle'")
 
     def run(self, index: int = 0) -> Locator:
         """Run one cell, and give the first view in it, in sight."""
         self.page.evaluate(f"({self.PANEL}).content.activeCellIndex = {index}")
         self.page.evaluate("jupyterapp.commands.execute('notebook:run-cell')")
-        cell = self.page.locator(".jp-CodeCell").nth(index)
+        cell = self.page.locator(f".jp-Cell[data-windowed-list-index='{index}']")
         cell.locator(".dw-view, [data-mime-type='application/vnd.jupyter.stderr']").first.wait_for()
         if errors := cell.locator("[data-mime-type='application/vnd.jupyter.stderr']").all_inner_texts():
             raise RuntimeError(errors[0])

@@ -29,8 +29,12 @@ def preset(lesson: int) -> Callable[[Callable[[], View]], Callable[[], View]]:
     return register
 
 
-def demo(name: str) -> View:
-    """A lesson's widget as it opens; `dimwidgets demo NAME` shows the same one on a page of its own."""
+def find(name: str) -> Preset:
     if name not in PRESETS:
         raise ValueError(f"There is no demonstration called {name!r}. The names are {', '.join(PRESETS)}.")
-    return PRESETS[name].make()
+    return PRESETS[name]
+
+
+def demo(name: str) -> View:
+    """A lesson's widget as it opens; `dimwidgets demo NAME` shows the same one on a page of its own."""
+    return find(name).make()

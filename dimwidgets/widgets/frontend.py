@@ -35,4 +35,6 @@ class Canvas(anywidget.AnyWidget):
     _css = read("style.css")
     height = traitlets.Int().tag(sync=True)
     formats = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    notice = traitlets.Unicode("waiting for the kernel…").tag(sync=True)
+    """Shown until the first answer: a kernel that is busy with the cell may answer nothing."""
     has_timeline = traitlets.Bool().tag(sync=True)

@@ -183,7 +183,9 @@ class Playback(View):
 
     def _still(self) -> Scene:
         # The frames stay on the tape, so the live view does not compute them again.
-        self._wait(0)
+        while not self.tape.has(1):
+            self.tape.wait(1, PATIENCE)
+            self.canvas.notice = _waiting_for()
         return self._scene_at(self._wait(self.tape.stop, STILL_SECONDS))
 
     def _scene_at(self, frame: Frame) -> Scene:
@@ -227,10 +229,14 @@ class Playback(View):
         position = int(self._position)
         behind = not tape.has(position) or tape.at(min(position, tape.stop)) is not self._drawn
         if not tape.has(position) and time.monotonic() - tape.last_progress > PATIENCE:
-            state["status"] = "compiling… (this happens once)" if is_compiling() else "preparing…"
+            state["status"] = _waiting_for()
         return state | {
             "live": self.error is None and (self.playing or behind),
             "error": describe(self.error or (tape.error if position >= tape.reached else None)),
             "iteration": self._drawn.iteration if self._drawn else 0,
             "end": max(tape.end, 0),
         }
+
+
+def _waiting_for() -> str:
+    return "compiling… (this happens once)" if is_compiling() else "preparing…"

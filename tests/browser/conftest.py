@@ -1,8 +1,11 @@
 import os
 
 import pytest
+from playwright.sync_api import expect
 
 from tools import browser as harness
+
+expect.set_options(timeout=1000 * harness.PATIENCE)
 
 
 @pytest.fixture(scope="package")

@@ -9,8 +9,6 @@ CELL = """from dimwidgets.widgets import *
 view = TSNEExplorer("digits", max_iter=300)
 view"""
 
-expect.set_options(timeout=60_000)
-
 
 @pytest.fixture(scope="module")
 def notebook(jupyter, browser):

@@ -9,6 +9,7 @@ const MOST_UNANSWERED = 4; // one at a time would wait out each round trip
 const LONGEST_QUEUE = 3;
 const LONGEST_TICK = 0.1; // seconds of the run that one request may ask for
 const WAITING_POLL = 0.1; // seconds between requests while the kernel prepares
+const NO_RUN = { iteration: 0, end: 0, speed: 1 };
 const LATEST_ONLY = ["drag", "turn", "seek"];
 
 /** One for each widget, however many outputs show it. */
@@ -108,7 +109,9 @@ export default () => {
       const send = (request) => feed.send(request);
       el.classList.add("dw-canvas");
       const stage = new Stage(el, { height, formats, hasTimeline, isLive: true, send });
-      stage.showState({ status: "waiting for the kernel…", iteration: 0, end: 0, speed: 1 });
+      const showNotice = () => feed.decoder || stage.showState({ status: model.get("notice"), ...NO_RUN });
+      model.on("change:notice", showNotice);
+      showNotice();
       const sight = new IntersectionObserver((entries) => feed.see(stage, entries.at(-1).isIntersecting));
       sight.observe(stage.columns);
       feed.stages.add(stage);

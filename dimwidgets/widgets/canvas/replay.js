@@ -46,5 +46,4 @@ function send(request) {
 
 const options = { height: scenes[0].height, hasTimeline: last > 0, formats: [], isLive: false, send };
 const stage = new Stage(document.querySelector(".dw-view"), options);
-stage.node.focus();
 go(0, true);

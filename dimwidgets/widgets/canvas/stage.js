@@ -68,6 +68,7 @@ export class Stage {
   show(scene, { keepTurn }) {
     const panels = scene.columns.flat();
     const shape = scene.columns.map((column) => column.length).join();
+    if (!this.scene && this.node.closest(".dw-presenting")) this.node.focus();
     if (shape !== this.shape) this.arrange(scene.columns);
     Object.assign(this, { scene, shape });
     if (!keepTurn || !this.turn) this.turn = scene.turn;

@@ -1,0 +1,3 @@
+from dimwidgets.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""What the `dimwidgets` command does with the lessons: copy, serve, warm up and export them."""
