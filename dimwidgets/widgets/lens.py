@@ -24,6 +24,7 @@ NEIGHBOURS = 10
 MOST_FEATURES = 1000  # in the list of colours
 MOST_NAMES_AT_FIRST = 60
 MOST_MATCHES_NAMED = 200
+MOST_NUMBERED_GROUPS = 12  # an extra with more values, such as a year, is shown in shades
 
 
 class Lens:
@@ -170,7 +171,11 @@ class Lens:
             return by_value(data.X[:, by], self._view.controls["colour"].label)
         if by == "label" and self._by_label is not None:
             return self._by_label
-        return by_label(data.extras[by], by) if by in data.extras else BLUE
+        if by not in data.extras:
+            return BLUE
+        values = data.extras[by]
+        is_quantity = values.dtype.kind in "fiu" and len(np.unique(values)) > MOST_NUMBERED_GROUPS
+        return (by_value if is_quantity else by_label)(values, by)
 
     def _colour_options(self) -> dict[str, str | int]:
         data = self._chooser.data
