@@ -1,9 +1,13 @@
 """Time ours and the peers on one input, in one run."""
 
+import os
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from multiprocessing import get_context
 from typing import Any
+from unittest import mock
 
 from dimwidgets.arrays import Array
 
@@ -33,6 +37,25 @@ class Race:
     @property
     def ratio(self) -> float:
         return min(peer.seconds for peer in self.peers) / self.ours.seconds
+
+    def row(self) -> dict[str, str]:
+        fastest = min(self.peers, key=lambda peer: peer.seconds)
+        return {
+            "Method": self.method,
+            "Data": self.data,
+            "Ours, s": f"{self.ours.seconds:.3g}",
+            "Fastest peer, s": f"{fastest.name} {fastest.seconds:.3g}",
+            "Ratio": f"{self.ratio:.1f}" + " (missed)" * (self.ratio < self.target),
+            "Target": f"{self.target:g}",
+            "Quality, ours / peers": f"{self.measure}: "
+            + " / ".join(f"{t.quality:.4g}" for t in [self.ours, *self.peers]),
+        }
+
+
+def in_fresh_process(function: Callable[..., Any], *arguments: Any, **environment: str) -> Any:
+    """Apart from the threads, memory and compiled code that earlier measurements left behind."""
+    with mock.patch.dict(os.environ, environment), ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
 
 
 def best_time(

@@ -59,6 +59,7 @@ def tables() -> dict[str, Array]:
     repeats = np.random.default_rng(0).integers(ROWS, size=ROWS)
     return {
         "digits": datasets.load("digits").X,
+        "mouse brain": datasets.load("mouse_brain").sample(ROWS).X,
         "Fashion-MNIST pixels": fashion_pixels()[0][:ROWS].astype(np.float64),
         "Fashion-MNIST at 50 components, with duplicates": fashion_components()[repeats].astype(np.float64),
     }

@@ -30,6 +30,7 @@ def races() -> Iterator[Race]:
     yield race("wine", datasets.load("wine").X, 2)
     yield race("digits", digits, 2)
     yield race("digits", digits, None)
+    yield race("mouse brain", datasets.load("mouse_brain").X, 2)
     yield race("faces", faces, 2)
     yield race("faces", faces, None)
     yield race("MNIST", datasets.load("mnist").X, 2)

@@ -21,6 +21,7 @@ def _inputs() -> Iterator[tuple[str, Array]]:
     digits = datasets.load("digits").X
     yield "digits", digits
     yield "digits, a third of them twice", digits[[*range(len(digits)), *range(0, len(digits), 3)]]
+    yield "mouse brain", datasets.load("mouse_brain").X
     yield "MNIST pixels", datasets.load("mnist").X
     for rows in (1500, 5000, 20_000, 70_000):
         yield "Fashion-MNIST components", fashion_components()[:rows]

@@ -16,6 +16,7 @@ APPROXIMATE_ROWS = 4096  # from here on umap-learn uses another search, which ne
 def _inputs() -> Iterator[tuple[str, Array]]:
     digits = datasets.load("digits").X
     yield "digits, a third of them twice", digits[[*range(len(digits)), *range(0, len(digits), 3)]]
+    yield "mouse brain", datasets.load("mouse_brain").X
     yield "MNIST pixels", datasets.load("mnist").X
     yield "Fashion-MNIST pixels", fashion_pixels()[0][:10_000]
     for rows in (2000, 5000, 20_000, 70_000):

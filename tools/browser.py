@@ -137,10 +137,12 @@ class Notebook:
     def wait_for_kernel(self) -> None:
         self.page.wait_for_function(f"{self.PANEL}?.sessionContext?.session?.kernel?.status === 'idle'")
 
-    def run(self, index: int = 0) -> Locator:
+    def run(self, index: int = 0, wait_for_cell: bool = True) -> Locator:
         """Run one cell, and give the first view in it, in sight."""
         self.page.evaluate(f"({self.PANEL}).content.activeCellIndex = {index}")
-        self.page.evaluate("jupyterapp.commands.execute('notebook:run-cell')")
+        self.page.evaluate(
+            f"{'' if wait_for_cell else 'void '}jupyterapp.commands.execute('notebook:run-cell')"
+        )
         cell = self.page.locator(f".jp-Cell[data-windowed-list-index='{index}']")
         cell.locator(".dw-view, [data-mime-type='application/vnd.jupyter.stderr']").first.wait_for()
         if errors := cell.locator("[data-mime-type='application/vnd.jupyter.stderr']").all_inner_texts():

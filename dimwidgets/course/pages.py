@@ -59,6 +59,7 @@ def write_pages(course: Path, target: Path) -> Path:
             )
     exporter = _Exporter(extra_loaders=[DictLoader({"lesson": TEMPLATE})], template_file="lesson")
     exporter.exclude_input_prompt = exporter.exclude_output_prompt = True
+    exporter.log.setLevel("ERROR")  # it would remark on every picture's missing alt text
     target.mkdir(parents=True, exist_ok=True)
     for page, lesson in pages.items():
         html, _ = exporter.from_notebook_node(_for_reading(lesson), {"metadata": {"name": lesson.stem}})
@@ -75,9 +76,4 @@ def _for_reading(lesson: Path) -> Any:
             cell.outputs = [
                 out for out in cell.outputs if LIVE_ONLY not in out.get("data", {}).get("text/plain", "")
             ]
-            for output in cell.outputs:
-                if "image/png" in output.get("data", {}):
-                    output.metadata.setdefault("image/png", {})["alt"] = output.data.get(
-                        "text/plain", ""
-                    ).strip("<>")
     return notebook
