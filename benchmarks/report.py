@@ -39,7 +39,8 @@ def draw_chart() -> None:
     figure = Figure(figsize=(10, 5.5), layout="constrained")
     axes = figure.subplot_mosaic("AAB;AAC")
     for race in [row for row in rows if "Target" in row]:
-        name = f"{race['Method'].split(', rank')[0] if race['Target'] == '1' else race['Method']}, target {race['Target']}×"
+        method = race["Method"].partition(",")[0] if race["Target"] == "1" else race["Method"]
+        name = f"{method}, target {race['Target']}×"
         ratio = race["Ratio"]
         axes["A"].plot(
             float(ratio.split()[0]), [name], "o", color=ORANGE if "missed" in ratio else BLUE, alpha=0.7
