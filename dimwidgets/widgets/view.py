@@ -187,18 +187,19 @@ class View:
     def _receive(self, message: dict[str, Any]) -> None:
         kind = message.pop("type")
         with self.lock:
+            if kind == "goodbye":
+                self._encoder = None
+                return
+            is_new = kind == "hello" or self._encoder is None  # another tab may have said goodbye
+            if is_new:
+                self._encoder, self._stale = Encoder(), True
             with self._reporting():
                 self._obey(kind, message)
-            if self._encoder is not None:
-                self._send(kind)
+            self._send("hello" if is_new else kind)
 
     def _obey(self, kind: str, message: dict[str, Any]) -> None:
         self._stale |= kind != "pull"
         match kind:
-            case "hello":
-                self._encoder = Encoder()
-            case "goodbye":
-                self._encoder = None
             case "click":
                 self.clicked(Pointer(**message))
             case "drag":

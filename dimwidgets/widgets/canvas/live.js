@@ -21,21 +21,22 @@ class Feed {
 
   constructor(model) {
     this.model = model;
-    this.forgetRequests();
+    this.begin(null);
     model.on("msg:custom", (message, buffers) => this.receive(message, buffers[0]));
   }
 
-  forgetRequests() {
+  /** Scenes can be decoded only from the answer to a "hello" onwards. */
+  begin(decoder) {
     this.pulls = 0;
     this.pending = new Map(); // for a continuous gesture: the request that waits for the last one's answer
-    this.decoder = null;
+    this.decoder = decoder;
   }
 
   see(stage, visible) {
     const before = this.inSight.size;
     visible ? this.inSight.add(stage) : this.inSight.delete(stage);
     if (this.inSight.size === before || (!visible && this.inSight.size)) return;
-    this.forgetRequests();
+    this.begin(null);
     this.model.send({ type: visible ? "hello" : "goodbye" });
   }
 
@@ -51,7 +52,7 @@ class Feed {
   receive(message, bytes) {
     const { reason, state } = message;
     if (reason === "file") return this.download(message.name, bytes);
-    if (reason === "hello") this.decoder = new Decoder();
+    if (reason === "hello") this.begin(new Decoder());
     if (!this.decoder) return;
     const scene = message.scene && this.decoder.decode(message, bytes);
     const waiting = this.pending.get(reason);
