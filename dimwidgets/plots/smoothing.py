@@ -1,0 +1,50 @@
+"""From rows to densities: Gaussian bumps, bins and hexagons."""
+
+import numpy as np
+from scipy.ndimage import gaussian_filter
+
+from dimwidgets.arrays import Array
+
+MOST_BINS = 10_000
+REACH = 4  # bandwidths; a bump has all but vanished that far from its row
+
+
+def usual_bandwidth(values: Array) -> float:
+    """The rule of thumb of Silverman (1986), Density Estimation for Statistics and Data Analysis."""
+    deviation, box = values.std(), np.ptp(np.percentile(values, [25, 75])) / 1.34
+    spread = (min(deviation, box) or deviation) if np.ptp(values) else abs(values[0]) / 100 or 1
+    return float(0.9 * spread * len(values) ** -0.2)
+
+
+def kernel_density(table: Array, bandwidths: Array, cells: int) -> tuple[Array, list[Array]]:
+    """The density on a grid, and the grid's edges. Blurring fine counts costs the same for any n."""
+    low, high = table.min(axis=0) - REACH * bandwidths, table.max(axis=0) + REACH * bandwidths
+    counts, edges = np.histogramdd(table, cells, list(zip(low, high, strict=True)))
+    cell = (high - low) / cells
+    blurred = gaussian_filter(counts, bandwidths / cell, mode="constant", truncate=REACH)
+    return blurred / (len(table) * cell.prod()), list(edges)
+
+
+def bin_edges(values: Array, width: float, origin: float = 0.0) -> Array:
+    """Edges at `origin` plus multiples of `width`. A value on an edge belongs to the bin on its right."""
+    if np.ptp(values) > MOST_BINS * width:
+        raise ValueError(f"A bin width of {width:g} gives more than {MOST_BINS:,} bins. Make it wider.")
+    first, last = np.floor((np.array([values.min(), values.max()]) - origin) / width)
+    slack = 1e-9  # of a bin: in floating point 3 × 0.1 lies just above 0.3
+    edges = origin + width * (np.arange(first - 1, last + 3) - slack)
+    start, stop = np.searchsorted(edges, [values.min(), values.max()], side="right")
+    return np.asarray(edges[start - 1 : stop + 1])
+
+
+def hexagons(xy: Array, across: int) -> tuple[Array, Array]:
+    """The corners of each hexagon that holds a row, and how many it holds."""
+    low, size = xy.min(axis=0), np.ptp(xy, axis=0)
+    unit = np.where(size, size, 1) / across
+    places, period = (xy - low) / unit, np.array([1, np.sqrt(3)])
+    # A honeycomb's centres are two rectangular grids, one shifted by half a cell.
+    first, second = np.round(places / period), np.floor(places / period) + 0.5
+    gaps = [((places - grid * period) ** 2).sum(axis=1, keepdims=True) for grid in (first, second)]
+    centres, counts = np.unique(np.where(gaps[0] <= gaps[1], first, second), axis=0, return_counts=True)
+    angles = np.radians(np.arange(30, 390, 60))
+    outline = np.column_stack([np.cos(angles), np.sin(angles)]) / np.sqrt(3)
+    return low + unit * (centres[:, None] * period + outline), counts
