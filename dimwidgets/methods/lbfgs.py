@@ -15,7 +15,42 @@ MOST_TRIES = 10
 SUFFICIENT = 1e-4  # the share of the promised fall that a step must deliver
 
 Objective = Callable[[Array], tuple[float, Array]]
-Memory = deque[tuple[Array, Array]]
+
+
+class Curvature:
+    """What the last few steps, and the gradient's change over each, tell about the Hessian H.
+
+    `precondition` is the first guess at H⁻¹ times a vector, but for a factor.
+    """
+
+    def __init__(self, length: int, precondition: Callable[[Array], Array] = np.copy) -> None:
+        self.steps: deque[tuple[Array, Array, float]] = deque(maxlen=length)
+        self.precondition = precondition
+
+    def learn(self, step: Array, change: Array) -> bool:
+        """Remember a step, unless the loss curves downwards along it, which no bowl can describe."""
+        if (bend := dot(step, change)) > 0:
+            self.steps.append((step, change, bend))
+        return bend > 0
+
+    def direction(self, gradient: Array) -> Array:
+        """-H⁻¹ gradient, by the two-loop recursion."""
+        rest, shares = -gradient, []
+        for step, change, bend in reversed(self.steps):
+            shares.append(dot(step, rest) / bend)
+            rest -= shares[-1] * change
+        direction = self.precondition(rest)
+        if self.steps:
+            _, change, bend = self.steps[-1]
+            direction *= bend / dot(change, self.precondition(change))
+        for step, change, bend in self.steps:
+            direction += (shares.pop() - dot(change, direction) / bend) * step
+        return direction
+
+
+def dot(a: Array, b: Array) -> float:
+    """Unlike BLAS, einsum rounds the same way on any number of threads."""
+    return float(np.einsum("i,i->", a.ravel(), b.ravel()))
 
 
 def minimise(
@@ -29,43 +64,27 @@ def minimise(
     with serial_blas():
         loss, gradient = objective(point)
     yield point, loss
-    memory: Memory = deque(maxlen=MEMORY)
+    curvature = Curvature(MEMORY)
     losses = deque([loss], maxlen=PATIENCE + 1)
     while len(losses) <= PATIENCE or losses[0] - loss >= tol:
         with serial_blas():
-            direction = _direction(gradient, memory)
+            direction = curvature.direction(gradient)
             if not (length := size(direction)) > 0:
                 return
             whole = size(point) / length
-            direction *= min(1, LONGEST_STEP * whole) if memory else FIRST_STEP * whole
+            direction *= min(1, LONGEST_STEP * whole) if curvature.steps else FIRST_STEP * whole
             found = _backtrack(objective, point, loss, gradient, direction)
             if found is None:
-                if not memory:
+                if not curvature.steps:
                     return
-                memory.clear()
+                curvature.steps.clear()
                 continue
             step, loss, new_gradient = found
-            if np.vdot(step, new_gradient - gradient) > 0:
-                memory.append((step, new_gradient - gradient))
-            else:  # the loss curves downwards here, which the remembered bowl cannot describe
-                memory.clear()
+            if not curvature.learn(step, new_gradient - gradient):
+                curvature.steps.clear()
         point, gradient = point + step, new_gradient
         losses.append(loss)
         yield point, loss
-
-
-def _direction(gradient: Array, memory: Memory) -> Array:
-    """-H⁻¹ gradient, for the Hessian H that explains how the gradient changed over the last steps."""
-    direction, shares = -gradient, []
-    for step, change in reversed(memory):
-        shares.append(np.vdot(step, direction) / np.vdot(step, change))
-        direction -= shares[-1] * change
-    if memory:
-        step, change = memory[-1]
-        direction *= np.vdot(step, change) / np.vdot(change, change)
-    for step, change in memory:
-        direction += (shares.pop() - np.vdot(change, direction) / np.vdot(step, change)) * step
-    return direction
 
 
 def _backtrack(
@@ -74,7 +93,7 @@ def _backtrack(
     """Shorten `step` until the loss falls enough; return it with the loss and gradient there."""
     for _ in range(MOST_TRIES):
         new_loss, new_gradient = objective(point + step)
-        if new_loss < loss + SUFFICIENT * min(0.0, float(np.vdot(gradient, step))):
+        if new_loss < loss + SUFFICIENT * min(0.0, dot(gradient, step)):
             return step, new_loss, new_gradient
         step = 0.3 * step
     return None
