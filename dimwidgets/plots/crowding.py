@@ -41,7 +41,7 @@ def tail_panel(dof: float) -> Panel:
     d: Array = np.linspace(0, FARTHEST, 161)
     levels = np.exp(-(MARKED_DISTANCES**2))
     matched = np.sqrt(dof * (levels ** (-1 / dof) - 1))
-    starts, ends = pairs(MARKED_DISTANCES, levels), pairs(np.minimum(matched, FARTHEST), levels)
+    starts, ends = pairs(MARKED_DISTANCES, levels), pairs(np.minimum(matched, 2 * FARTHEST), levels)
     apart = matched > MARKED_DISTANCES + 0.15  # a shorter arrow would be all head
     marks: list[Mark] = [
         Line(pairs(d, np.exp(-(d**2))), colour=MUTED, dashed=True, label="Gaussian (SNE)"),
