@@ -1,6 +1,7 @@
 """Still figures in matplotlib. Each takes `ax=`, and returns the axes that it drew on."""
 
 from dimwidgets.plots.components import biplot, cumulative_variance, rebuilt_images, scree, validation_curve
+from dimwidgets.plots.contests import league_table
 from dimwidgets.plots.crowding import room_curves, tail_curves
 from dimwidgets.plots.distances import shepard_diagram, stress_against_dimension
 from dimwidgets.plots.growth import growth_plot
@@ -26,6 +27,7 @@ __all__ = [
     "hexagon_plot",
     "histogram",
     "kde_plot",
+    "league_table",
     "rebuilt_images",
     "room_curves",
     "scatter_map",
