@@ -134,13 +134,20 @@ class Neighbours:
     def principal_scores(self, d: int) -> Array:
         """The rows on their first `d` principal axes, in units: a start for a map. Surplus columns are 0.
 
-        The axes come from a fixed sample of a large table; if precomputed, from classical scaling.
+        The axes come from a fixed sample of a large table, and from the sketches of a wide one;
+        if precomputed, from classical scaling.
         """
         if self.points is None:
             return self._landmark_scores(d)
-        axes = principal_axes(self.points[sample_rows(self.n_rows, SAMPLE_ROWS)], d, n_jobs=self.n_jobs)[1]
-        axes = np.pad(axes, ((0, d - len(axes)), (0, 0)))
-        return project(self.points, column_means(self.points), axes, self.n_jobs)
+        with self._lock:
+            index = self._indexed()
+        basis = index.axes if isinstance(index, Cells) else None
+        rows = index.sketches[:, :-1] if isinstance(index, Cells) and basis is not None else self.points
+        axes = principal_axes(rows[sample_rows(self.n_rows, SAMPLE_ROWS)], d, n_jobs=self.n_jobs)[1]
+        if basis is not None:  # the signs are those of the loadings on the table's own columns
+            with serial_blas():
+                axes = fix_signs(axes @ basis.T) @ basis
+        return project(rows, column_means(rows), np.pad(axes, ((0, d - len(axes)), (0, 0))), self.n_jobs)
 
     def _landmark_scores(self, d: int) -> Array:
         """Classical scaling of some rows, and the rest placed from those (de Silva and Tenenbaum, 2004)."""

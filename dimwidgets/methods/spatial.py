@@ -60,6 +60,11 @@ class Cells:
         gaps[gaps <= 1e-6 * np.linalg.norm(self.centres, axis=1)] = np.inf  # too short to give a direction
         self.gaps = gaps[:, self.cell_of_tile]
 
+    @property
+    def sketches(self) -> Array:
+        """Each row's sketch, in the rows' own order."""
+        return np.asarray(self.tiles.sketches[self.tiles.ids.argsort()])
+
     def search(self, queries: Rows, selves: Array, k: int) -> Array:
         """The keys of each query's k nearest rows, other than the row that `selves` names (-1 for none)."""
         found = np.empty((len(selves), k), np.int64)
@@ -75,10 +80,7 @@ class Cells:
 
         with serial_blas():
             most = int(np.clip(BLOCK_PRODUCTS / self.tiles.sketches.size, 1, TILE))
-            if queries is self.tiles.rows:
-                sketches = self.tiles.sketches[self.tiles.ids.argsort()]
-            else:
-                sketches = self._sketch(queries.points)
+            sketches = self.sketches if queries is self.tiles.rows else self._sketch(queries.points)
             ids, edges, homes = self._group(sketches, most)
             over_blocks(answer, len(homes), 1, n_jobs=self.n_jobs)
         return found
