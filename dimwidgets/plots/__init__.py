@@ -5,7 +5,9 @@ from dimwidgets.plots.contests import league_table
 from dimwidgets.plots.crowding import room_curves, tail_curves
 from dimwidgets.plots.distances import shepard_diagram, stress_against_dimension
 from dimwidgets.plots.growth import growth_plot
+from dimwidgets.plots.map_rows import map_row
 from dimwidgets.plots.maps import scatter_map
+from dimwidgets.plots.results import result_bars
 from dimwidgets.plots.springs import spring_graph
 from dimwidgets.plots.summaries import (
     box_plot,
@@ -28,7 +30,9 @@ __all__ = [
     "histogram",
     "kde_plot",
     "league_table",
+    "map_row",
     "rebuilt_images",
+    "result_bars",
     "room_curves",
     "scatter_map",
     "scatter_plot",
