@@ -1,4 +1,4 @@
-"""Stress and its gradient. `axes` is the map in single precision, one row for each coordinate.
+"""Stress and its gradient. `axes` is the map in the pairs' precision, one row for each coordinate.
 
 Each loop runs along one coordinate of many points, so it vectorises whatever the map's dimension.
 """
@@ -23,8 +23,8 @@ def metric_stress(
     The last row is Σ_j w (d - δ)², the point's own misfit.
     """
     dimensions, n = axes.shape
-    sums = np.zeros((dimensions + 1, n), f32)
-    work = np.empty(n, f32)  # first d², then w (d - δ) / d
+    sums = np.zeros((dimensions + 1, n), axes.dtype)
+    work = np.empty(n, axes.dtype)  # first d², then w (d - δ) / d
     total = 0.0
     for i in range(start, stop):
         deltas = row_of(packed, n, i)

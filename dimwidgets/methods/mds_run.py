@@ -11,6 +11,7 @@ import numpy as np
 from dimwidgets.arrays import Array
 from dimwidgets.methods.axes import principal_scores
 from dimwidgets.methods.classical import Strain, classical_map, rotate_onto
+from dimwidgets.methods.far_rows import far_rows, without_far_rows
 from dimwidgets.methods.frames import Frame
 from dimwidgets.methods.nonmetric import SHEPARD_PAIRS, NonMetric
 from dimwidgets.methods.pairs import Pairs
@@ -97,6 +98,8 @@ class Run:
             start = pairs.kept(("unfolded", self.dimensions), self._unfolded)
         elif isinstance(stress, NonMetric) and pairs.precomputed:
             start = pairs.kept(("from ranks", self.dimensions), lambda: self._from_ranks(stress))
+        elif not isinstance(stress, Strain) and far_rows(pairs).any():
+            start = pairs.kept(("beside far rows", self.dimensions), self._beside_far_rows)
         else:
             start = classical_map(pairs, self.dimensions)
         if not isinstance(stress, Strain):
@@ -121,11 +124,18 @@ class Run:
             points = last_of(settling._descend(stress, points, 0)).embedding
         return principal_scores(points, wanted)
 
+    def _beside_far_rows(self) -> Array:
+        """Classical scaling spends its axes on far outliers, so the other rows start from their own map."""
+        start, near = classical_map(self.pairs, self.dimensions).copy(), ~far_rows(self.pairs)
+        start[near] = rotate_onto(classical_map(without_far_rows(self.pairs), self.dimensions), start[near])
+        return start
+
     def _from_ranks(self, stress: NonMetric) -> Array:
-        """A start that, like the stress, no monotone warp of the dissimilarities can change."""
+        """A start whose shape no monotone warp can change, turned to face as under the other stresses."""
         ranked = stress.ranked()
         start = classical_map(ranked, self.dimensions) / ranked.unit
-        return start * stress.evaluate(start.T).scale * self.pairs.unit
+        start = start * stress.evaluate(start.T).scale * self.pairs.unit
+        return rotate_onto(start, classical_map(self.pairs, self.dimensions))
 
     def _adapted(self, start: Array) -> Array:
         """A given map with the right number of columns, and resized if it is plainly in other units."""
@@ -137,6 +147,7 @@ class Run:
         return start if 1e-2 < size < 1e3 else start / size
 
     def _descend(self, stress: Stress, start: Array, first: int) -> Iterator[MDSFrame]:
+        far_rows(self.pairs)  # refuses one that is out of reach
         here, zoom = self._unstuck(stress, start.T / self.pairs.unit), 1.0
         yield self._frame(first, here, zoom)
         path = descend(stress, here, self.tol)
@@ -156,7 +167,7 @@ class Run:
         stuck = np.zeros(axes.shape, bool)
         stuck[:, np.flatnonzero(copies)[order[1:][np.diff(places[order]) < 1e-12 * pairs.typical]]] = True
         stuck[np.ptp(axes, axis=1) == 0] = True
-        if here.value < 1e-12 or not stuck.any():
+        if here.value < 100 * stress.exact or not stuck.any():
             return here
         nudges = stuck * np.random.default_rng(0).normal(0, NUDGE * pairs.typical, axes.shape)
         return stress.evaluate(axes + nudges[:, pairs.twins])

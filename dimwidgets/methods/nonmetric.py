@@ -1,6 +1,7 @@
 """Non-metric stress (Shepard 1962; Kruskal 1964): only the order of the dissimilarities counts."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -8,14 +9,25 @@ from scipy.optimize import isotonic_regression
 from scipy.spatial.distance import squareform
 
 from dimwidgets.arrays import Array
-from dimwidgets.kernels.stress import listed_distances, listed_stress, pool_violators, split_ties
-from dimwidgets.kernels.threads import over_blocks
+from dimwidgets.kernels.stress import TINY, listed_distances, listed_stress, pool_violators, split_ties
+from dimwidgets.kernels.threads import interruptibly, over_blocks
+from dimwidgets.methods.far_rows import far_rows
+from dimwidgets.methods.lbfgs import dot
 from dimwidgets.methods.pairs import Pairs
-from dimwidgets.methods.stress import Evaluation, Stress, added_up, in_single
+from dimwidgets.methods.stress import Evaluation, Stress, added_up, as_packed
 
 SHEPARD_PAIRS = 3000
 TETHER = 0.03  # the weight of the metric misfit in a two-sided table
 CHUNK = 2**15  # ranked pairs that are handled together, within the cache
+
+
+class _Tail(NamedTuple):
+    """The pairs of far outliers, with their Σ (d - t)² and half its gradient."""
+
+    distances: Array
+    targets: Array
+    misfit: float
+    forces: Array | float
 
 
 class NonMetric(Stress):
@@ -26,12 +38,17 @@ class NonMetric(Stress):
     If every known pair joins two sides, such as strains and sera, two distant clumps have a Stress-1 near 0
     whatever the data say. The descent then also counts a little of the metric misfit, Σ (d - b δ)² for the
     best b, which rules the clumps out.
+
+    A far outlier fills Σ d² by itself, so Stress-1 falls to 0 as the other rows shrink to a point, in any
+    shape. The descent therefore leaves the outlier's pairs, the tail of the ranking, out of that sum.
     """
 
     def __init__(self, pairs: Pairs) -> None:
         super().__init__(pairs)
         values = pairs.comparable()
-        self._order = np.argsort(values) if pairs.known == pairs.count else _known_in_order(values)
+        self._order = (
+            interruptibly(np.argsort, values) if pairs.known == pairs.count else _known_in_order(values)
+        )
         values = values[self._order]
         self._tie_ends = np.append(np.flatnonzero(values[1:] != values[:-1]) + 1, len(values))
         self._first, self._second = (rows[self._order] for rows in _triangle(pairs.n))
@@ -39,9 +56,12 @@ class NonMetric(Stress):
         two_sided = pairs.known <= pairs.n**2 / 4 and _two_sided(self._first, self._second, pairs.n)
         self._tether = TETHER if two_sided else 0.0
         # A chunk ends where a tie does, so that it can sort its own ties.
-        reaches = np.append(np.arange(CHUNK, len(values), CHUNK), len(values))
+        head = self._before_tail()
+        reaches = np.append(np.arange(CHUNK, head, CHUNK), head)
         cuts = np.unique(np.append(0, self._tie_ends[np.searchsorted(self._tie_ends, reaches)]))
         self._chunks = [_Chunk(start, stop, self._tie_ends) for start, stop in pairwise(cuts)]
+        self._tail = slice(cuts[-1], len(values))
+        self._tail_ties = np.searchsorted(self._tie_ends, np.arange(cuts[-1], len(values)), side="right")
 
     def evaluate(self, axes: Array) -> Evaluation:
         return self._fit(axes)[0]
@@ -62,6 +82,12 @@ class NonMetric(Stress):
         ranks[self._order] = np.repeat(self._tie_ends - sizes / 2, sizes)
         return Pairs(squareform(ranks), "precomputed", self.pairs.n_jobs)
 
+    def _before_tail(self) -> int:
+        """The number of ranked pairs up to the last that has no far row."""
+        if not (far := far_rows(self.pairs)).any():
+            return len(self._order)
+        return int(np.flatnonzero(~far[self._first] & ~far[self._second])[-1]) + 1
+
     def _ranks(self, size: int) -> Array:
         def find() -> Array:
             sampled = np.zeros(self.pairs.count, bool)
@@ -73,19 +99,22 @@ class NonMetric(Stress):
 
     def _fit(self, axes: Array) -> tuple[Evaluation, Array, Array]:
         """The evaluation, and every known pair's distance and target in rising order of δ."""
-        single = in_single(axes)
+        points = as_packed(axes, self.pairs)
         distances, targets = np.empty((2, len(self._order)), np.float32)
-        pools = over_blocks(self._pool, len(self._chunks), 1, single, distances, n_jobs=self.pairs.n_jobs)
+        pools = over_blocks(self._pool, len(self._chunks), 1, points, distances, n_jobs=self.pairs.n_jobs)
         squares, products, means, counts = zip(*pools, strict=True)
         # Pooling the chunks' pools gives the isotonic regression of all pairs.
         norm, product, weights = sum(squares), sum(products), np.concatenate(counts)
-        fitted = isotonic_regression(np.concatenate(means), weights=weights).x
+        pooled = np.concatenate(means)
+        fitted, far = self._regress(points, pooled, weights)
+        distances[self._tail], targets[self._tail] = far.distances, far.targets
         levels = np.split(fitted.astype(np.float32), np.cumsum([len(part) for part in counts])[:-1])
         tether = self._tether
         slope = product / self._norm if tether else 0.0
         leash = tether * (1 - slope * product / norm)
-        # The gradient needs the stress before it is summed; by Pythagoras, Σ (d - t)² = Σ d² - Σ t².
-        ratio = np.float32(1 - (weights * fitted**2).sum() / norm + leash - tether)
+        # The gradient needs the stress before it is summed: Σ (d - t)² = Σ d² - Σ t (2 d - t).
+        explained = (weights * fitted * (2 * pooled - fitted)).sum() - far.misfit
+        ratio = np.float32(1 - explained / norm + leash - tether)
 
         def pull(index: int, _: int) -> tuple[float, Array]:
             chunk = self._chunks[index]
@@ -94,20 +123,37 @@ class NonMetric(Stress):
             chunk.unsort(distances[part], targets[part])
             aims = targets[part] + tether * slope * self._deltas[part] if tether else targets[part]
             listed = self._first[part], self._second[part], distances[part], targets[part], aims
-            return listed_stress(single, *listed, ratio)
+            return listed_stress(points, *listed, ratio)
 
         total, forces = added_up(over_blocks(pull, len(self._chunks), 1, n_jobs=self.pairs.n_jobs))
-        squared = total / norm
-        evaluation = Evaluation(axes, squared + leash, forces * (2 / norm), norm, self._quoted(squared))
-        evaluation.scale = product / norm or 1.0
+        total, whole = total + far.misfit, norm + dot(far.distances, far.distances)
+        gradient = (forces + far.forces) * (2 / norm)
+        evaluation = Evaluation(axes, total / norm + leash, gradient, norm, self._quoted(total / whole))
+        evaluation.scale = (product + dot(far.distances, self._deltas[self._tail])) / whole or 1.0
         evaluation.sampled_targets = targets[self._ranks(SHEPARD_PAIRS)]
         return evaluation, distances, targets
 
-    def _pool(self, index: int, _: int, single: Array, distances: Array) -> tuple[float, float, Array, Array]:
+    def _regress(self, points: Array, means: Array, weights: Array) -> tuple[Array, _Tail]:
+        """The targets of the chunks' pools, fitted together with the tail, which needs double precision."""
+        first, second = self._first[self._tail], self._second[self._tail]
+        if not len(first):
+            return isotonic_regression(means, weights=weights).x, _Tail(np.empty(0), np.empty(0), 0.0, 0.0)
+        gaps = points[:, first].astype(float) - points[:, second]
+        distances = np.sqrt((gaps**2).sum(axis=0) + TINY)
+        order, targets = np.lexsort((distances, self._tail_ties)), np.empty(len(first))
+        weights = np.append(weights, np.ones(len(first)))
+        fitted = isotonic_regression(np.append(means, distances[order]), weights=weights).x
+        targets[order] = fitted[len(means) :]
+        errors, n = distances - targets, self.pairs.n
+        pulls = gaps * (errors / distances)
+        forces = np.array([np.bincount(first, pull, n) - np.bincount(second, pull, n) for pull in pulls])
+        return fitted[: len(means)], _Tail(distances, targets, dot(errors, errors), forces)
+
+    def _pool(self, index: int, _: int, points: Array, distances: Array) -> tuple[float, float, Array, Array]:
         chunk = self._chunks[index]
         part = chunk.part
         listed = self._first[part], self._second[part], self._deltas[part], distances[part]
-        squares, products = listed_distances(single, *listed)
+        squares, products = listed_distances(points, *listed)
         means, counts = pool_violators(chunk.sorted_within_ties(distances[part]))
         return squares, products, means.copy(), counts.astype(int)
 

@@ -9,7 +9,7 @@ from scipy.spatial.distance import squareform
 
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.pairs import join_leaders, pack_distances
-from dimwidgets.kernels.threads import over_blocks, serial_blas
+from dimwidgets.kernels.threads import interruptibly, over_blocks, serial_blas
 from dimwidgets.methods.axes import column_means, scatter_matrix
 from dimwidgets.methods.dissimilarities import as_dissimilarities
 from dimwidgets.methods.inputs import as_features, check_choice, check_size
@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 
 METRICS = ("euclidean", "precomputed")
 TWINS = 1e-6  # of a typical dissimilarity: closer than single precision can hold apart
+DROWNED = 1e-3  # of the data's extent
 
 
 class Pairs:
@@ -78,8 +79,15 @@ class Pairs:
 
     @cached_property
     def packed(self) -> Array:
-        """The dissimilarities over `unit`, for the pairs i < j in single precision: 2 n² bytes."""
-        packed = np.empty(self.count, np.float32)
+        """The dissimilarities over `unit`, for the pairs i < j in single precision: 2 n² bytes.
+
+        Where the rounding of the longest would drown the typical ones, they are in double precision.
+        """
+        packed = self._pack(np.float32)
+        return packed if _typical(packed) > DROWNED else self._pack(np.float64)
+
+    def _pack(self, precision: type) -> Array:
+        packed = np.empty(self.count, precision)
         if self.precomputed:
             for i, first in enumerate(self._row_starts):
                 np.divide(self.table[i, i + 1 :], self.unit, out=packed[first : first + self.n - i - 1])
@@ -98,9 +106,7 @@ class Pairs:
     @cached_property
     def typical(self) -> float:
         """About the median of the positive dissimilarities, over `unit`."""
-        some = self.packed[:: max(1, self.count // 5000)]
-        some = some if (some > 0).any() else self.packed
-        return float(np.median(some[some > 0]))
+        return _typical(self.packed)
 
     @cached_property
     def twins(self) -> Array:
@@ -118,12 +124,22 @@ class Pairs:
 
         Computed ones do not, since their rounding would break true ties.
         """
-        return squareform(self.table, checks=False) if self.precomputed else self.packed
+        return interruptibly(squareform, self.table, checks=False) if self.precomputed else self.packed
 
     def rows_at(self, places: Array) -> tuple[Array, Array]:
         """The two rows of the pairs at these places of `packed`."""
         first = np.searchsorted(self._row_starts, places, side="right") - 1
         return first, places - self._row_starts[first] + first + 1
+
+    def rows_of(self, rows: Array) -> Array:
+        """A few rows of the square table of dissimilarities, in some unit."""
+        if self.precomputed:
+            return np.asarray(self.table[rows])
+        above = self._row_starts - np.arange(self.n) - 1
+        packed, table = self.packed, np.zeros((len(rows), self.n))
+        for out, i in zip(table, rows, strict=True):
+            out[:i], out[i + 1 :] = packed[above[:i] + i], packed[above[i] + i + 1 : above[i] + self.n]
+        return table
 
     def sample(self, size: int) -> tuple[Array, Array]:
         """The places, rising, and the dissimilarities of a fixed sample of `size` known pairs, or of all."""
@@ -142,9 +158,16 @@ class Pairs:
             gaps = self.centred[first[start:stop]] - self.centred[second[start:stop]]
             return np.asarray(np.linalg.norm(gaps, axis=1) / self.unit, np.float32)  # rounded as `packed` is
 
-        return places, np.concatenate(over_blocks(measure, len(places), 1024), dtype=float) * self.unit
+        block = 1 + min(1024, 2**19 // self.shape[1])
+        return places, np.concatenate(over_blocks(measure, len(places), block), dtype=float) * self.unit
 
     @cached_property
     def _row_starts(self) -> Array:
         rows = np.arange(self.n)
         return rows * (2 * self.n - rows - 1) // 2
+
+
+def _typical(packed: Array) -> float:
+    some = packed[:: max(1, len(packed) // 5000)]
+    some = some if (some > 0).any() else packed
+    return float(np.median(some[some > 0]))

@@ -33,6 +33,11 @@ class Stress:
     def __init__(self, pairs: Pairs) -> None:
         self.pairs = pairs
 
+    @cached_property
+    def exact(self) -> float:
+        """A squared relative error that the pairs' precision cannot improve."""
+        return 1e-14 if self.pairs.packed.dtype == np.float32 else 1e-32
+
     def evaluate(self, axes: Array) -> Evaluation:
         total, sums = self._sums(axes)
         value = total / self._norm
@@ -81,7 +86,9 @@ class Stress:
         return self._sums(np.zeros((1, self.pairs.n)))[0]
 
     def _sums(self, axes: Array) -> tuple[float, Array]:
-        parts = self.pairs.over_rows(metric_stress, self.pairs.packed, self.floor, in_single(axes))
+        parts = self.pairs.over_rows(
+            metric_stress, self.pairs.packed, self.floor, as_packed(axes, self.pairs)
+        )
         return added_up(parts)
 
 
@@ -107,10 +114,10 @@ class Sammon(Stress):
         return [pairs.twins, pairs.leaders(reach)[pairs.twins]] if self.floor < reach else [pairs.twins]
 
 
-def in_single(axes: Array) -> Array:
-    """The map in single precision, about the median of a few points: an outlier would drag the mean away."""
+def as_packed(axes: Array, pairs: Pairs) -> Array:
+    """The map in the pairs' precision, about the median of a few points: an outlier would drag the mean."""
     some = np.sort(axes[:, :7], axis=1)
-    return np.ascontiguousarray(axes - some[:, some.shape[1] // 2, None], np.float32)
+    return np.ascontiguousarray(axes - some[:, some.shape[1] // 2, None], pairs.packed.dtype)
 
 
 def added_up(parts: list[tuple[float, Array]]) -> tuple[float, Array]:

@@ -12,7 +12,6 @@ from dimwidgets.methods.stress import Evaluation, Stress
 MEMORY = 8  # recent steps from which the curvature is estimated
 PATIENCE = 10  # steps over which progress is judged
 STRIDE = 0.25  # of the map's radius: a longer step would look like a jump
-EXACT = 1e-14  # a squared relative error that single precision cannot improve
 
 
 def descend(stress: Stress, here: Evaluation, tol: float) -> Iterator[tuple[Evaluation, bool]]:
@@ -45,7 +44,7 @@ def descend(stress: Stress, here: Evaluation, tol: float) -> Iterator[tuple[Eval
 def _search(stress: Stress, here: Evaluation, direction: Array) -> Evaluation | None:
     """The first of ever shorter steps that lowers the stress enough (Armijo's rule)."""
     slope = dot(here.gradient, direction)
-    if here.value < EXACT or not slope < 0:
+    if here.value < stress.exact or not slope < 0:
         return None
     spread = here.axes - here.axes.mean(axis=1, keepdims=True)
     length = min(1.0, STRIDE * np.sqrt(dot(spread, spread) / dot(direction, direction)))

@@ -3,6 +3,7 @@ from itertools import islice
 
 import numpy as np
 import pytest
+from scipy.optimize import isotonic_regression
 from scipy.spatial import procrustes
 from scipy.spatial.distance import pdist, squareform
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -187,3 +188,33 @@ def test_classical_finds_every_copy_of_a_repeated_eigenvalue():
     cube = squareform(pdist(np.indices((9, 9, 9)).reshape(3, -1).T) ** 0.3)
     mds = MDS(3, "classical", "precomputed").fit(cube)
     np.testing.assert_allclose(mds.embedding_.T @ mds.embedding_, mds.eigenvalues_[0] * np.eye(3), atol=1e-6)
+
+
+@pytest.mark.parametrize("stress", ITERATIVE)
+@pytest.mark.parametrize("distance", [300, 1e9])
+@pytest.mark.parametrize(("outliers", "metric"), [(1, "euclidean"), (1, "precomputed"), (3, "euclidean")])
+def test_far_outliers_leave_the_map_of_the_rest_as_good(stress, distance, outliers, metric):
+    rest = DIGITS[:100].astype(float)
+    table = np.vstack([rest, rest[:outliers] + distance * np.eye(64)[20]])
+    table = squareform(pdist(table)) if metric == "precomputed" else table
+    frames = list(MDS(stress=stress, metric=metric).steps(table))
+    assert (np.diff([frame.loss for frame in frames]) <= 0).all()
+    assert stress_of(rest, frames[-1].embedding[:100], stress) < 1.05 * MDS(stress=stress).fit(rest).stress_
+
+
+def test_stress_beside_a_far_outlier_is_the_stated_formula():
+    table = np.vstack([DIGITS[:60], np.full(64, 1e8)])
+    kruskal, nonmetric, deltas = MDS().fit(table), MDS(stress="nonmetric").fit(table), pdist(table)
+    expected = np.linalg.norm(pdist(kruskal.embedding_) - deltas) / np.linalg.norm(deltas)
+    assert kruskal.stress_ == pytest.approx(expected, rel=1e-4, abs=0)
+    d = pdist(nonmetric.embedding_)
+    d = d[np.lexsort((d, deltas))]
+    expected = np.linalg.norm(d - isotonic_regression(d).x) / np.linalg.norm(d)
+    assert nonmetric.stress_ == pytest.approx(expected, rel=1e-2, abs=0)
+
+
+@pytest.mark.parametrize("stress", ITERATIVE)
+@pytest.mark.parametrize("code", [1e16, 9.97e36])
+def test_an_outlier_beyond_double_precision_is_refused(stress, code):
+    with pytest.raises(ValueError, match="Row 60 lies"):
+        MDS(stress=stress).fit(np.vstack([DIGITS[:60], np.full(64, code)]))
