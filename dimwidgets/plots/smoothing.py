@@ -19,10 +19,19 @@ def usual_bandwidth(values: Array) -> float:
 def kernel_density(table: Array, bandwidths: Array, cells: int) -> tuple[Array, list[Array]]:
     """The density on a grid, and the grid's edges. Blurring fine counts costs the same for any n."""
     low, high = table.min(axis=0) - REACH * bandwidths, table.max(axis=0) + REACH * bandwidths
-    counts, edges = np.histogramdd(table, cells, list(zip(low, high, strict=True)))
     cell = (high - low) / cells
+    counts = _shared_counts((table - low) / cell - 0.5, cells)
     blurred = gaussian_filter(counts, bandwidths / cell, mode="constant", truncate=REACH)
-    return blurred / (len(table) * cell.prod()), list(edges)
+    return blurred / (len(table) * cell.prod()), list(np.linspace(low, high, cells + 1).T)
+
+
+def _shared_counts(places: Array, cells: int) -> Array:
+    """Each row is shared among the cells round it, by nearness; rounding to one cell would shift its bump."""
+    counts, below = np.zeros((cells,) * places.shape[1]), np.floor(places).astype(int)
+    for corner in np.ndindex((2,) * places.shape[1]):
+        shares = (1 - abs(below + corner - places)).prod(axis=1)
+        np.add.at(counts, tuple((below + corner).clip(0, cells - 1).T), shares)
+    return counts
 
 
 def bin_edges(values: Array, width: float, origin: float = 0.0) -> Array:
