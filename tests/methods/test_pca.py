@@ -5,6 +5,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from dimwidgets import PCA, datasets
 from dimwidgets.methods.pca import cross_validation_curve, elbow_rank, share_rank
+from tools.lessons import textbook
 
 DIGITS = datasets.load("digits").X
 
@@ -37,6 +38,13 @@ def test_agrees_with_scikit_learn(X, rank, whiten):
     np.testing.assert_allclose(ours.fit_transform(X), theirs.fit_transform(X), atol=1e-8)
     for name in ("components_", "explained_variance_", "explained_variance_ratio_", "singular_values_"):
         np.testing.assert_allclose(getattr(ours, name), getattr(theirs, name), atol=1e-8)
+
+
+@pytest.mark.parametrize("X", [DIGITS, DIGITS[:40]], ids=["long", "wide"])
+def test_agrees_with_the_textbook(X):
+    loadings, scores, _ = textbook(3).principal_components(X, 10)
+    np.testing.assert_allclose(PCA(10).fit(X).components_, loadings, atol=1e-8)
+    np.testing.assert_allclose(PCA(10).fit_transform(X), scores, atol=1e-8)
 
 
 @pytest.mark.parametrize("X", [DIGITS, DIGITS[:40]], ids=["long", "wide"])

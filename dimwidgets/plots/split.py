@@ -1,0 +1,20 @@
+"""A cloud's total variance, split into what a line or a plane keeps and what it misses."""
+
+from dimwidgets.plots.colours import BLUE, ORANGE
+from dimwidgets.plots.marks import Polygons, pairs
+from dimwidgets.plots.scene import Panel
+
+
+def split_panel(variance: float, residual: float) -> Panel:
+    """One bar in two parts, to stand above another panel."""
+    total = variance + residual
+    parts = [(0, variance, BLUE, "variance"), (variance, total, ORANGE, "residual")]
+    marks = [
+        Polygons(
+            pairs([left, right, right, left], [0, 0, 1, 1])[None],
+            colour=colour,
+            label=f"{name} {(right - left) / total:.0%}",
+        )
+        for left, right, colour, name in parts
+    ]
+    return Panel(marks, xlim=(0, total), ylim=(0, 1), axes=False, height=0.14)
