@@ -8,7 +8,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any, TypeVar
@@ -18,6 +18,7 @@ from threadpoolctl import ThreadpoolController
 Result = TypeVar("Result")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+LARGE = 250_000  # cells; no library call on a smaller array takes a second
 
 
 @cache
@@ -66,6 +67,29 @@ def over_blocks(
         if not helper.cancel():  # a helper that a busy pool never started is not waited for
             helper.result()
     return [results[start] for start in starts]
+
+
+def interruptibly(function: Callable[..., Result], array: Any, *args: Any, **keywords: Any) -> Result:
+    """Make one long call into a library, such as LAPACK, which Ctrl-C cannot enter.
+
+    On a large `array` it runs on a thread of its own. Ctrl-C then ends the wait, and the call ends unheeded.
+    """
+    if array.size < LARGE:
+        return function(array, *args, **keywords)
+    outcome: Future[Result] = Future()
+
+    def work() -> None:
+        try:
+            with serial_blas():
+                outcome.set_result(function(array, *args, **keywords))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    worker = threading.Thread(target=work, daemon=True)
+    worker.start()
+    while worker.is_alive():
+        worker.join(0.1)  # an endless wait cannot be interrupted on Windows
+    return outcome.result()
 
 
 class _SerialBlas:

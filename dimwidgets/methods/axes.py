@@ -9,7 +9,7 @@ from scipy import linalg
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from dimwidgets.arrays import Array
-from dimwidgets.kernels.threads import over_blocks, serial_blas
+from dimwidgets.kernels.threads import interruptibly, over_blocks, serial_blas
 
 TIE = 1e-8  # loadings this close count as equally large
 RELIABLE = 1e-7  # an eigenvalue of AᵀA above this share of the largest has about nine correct digits
@@ -56,7 +56,7 @@ def principal_axes(
         else:
             columns = (table - means).T
             squares, vectors, total = _spectrum(columns, None, rank, n_jobs, scatter)
-            vectors = _orthonormal(columns @ vectors, squares)
+            vectors = interruptibly(_orthonormal, interruptibly(np.matmul, columns, vectors), squares)
     return squares / (n - 1), fix_signs(np.ascontiguousarray(vectors.T)), total / (n - 1)
 
 
@@ -89,10 +89,10 @@ def leading_eigenpairs(matrix: Array | LinearOperator, rank: int) -> tuple[Array
     else:
         dense = matrix if isinstance(matrix, np.ndarray) else matrix @ np.eye(size)
         values, vectors = np.empty(0), np.empty((size, 0))
-        if rank * 8 <= size:
+        if rank * 8 <= size <= 2000:  # scipy holds the GIL, so nothing could interrupt a larger one
             values, vectors = linalg.eigh(dense, subset_by_index=(size - rank, size - 1), check_finite=False)
         if len(values) < rank:  # LAPACK's subset may also come up short when eigenvalues are equal
-            values, vectors = np.linalg.eigh(dense)
+            values, vectors = interruptibly(np.linalg.eigh, dense)
     return values[::-1][:rank].copy(), vectors[:, ::-1][:, :rank].copy()
 
 

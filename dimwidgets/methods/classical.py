@@ -11,7 +11,7 @@ from scipy.spatial.distance import squareform
 
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.pairs import inner_product_squares, shorten_paths, squares_times
-from dimwidgets.kernels.threads import serial_blas
+from dimwidgets.kernels.threads import interruptibly, serial_blas
 from dimwidgets.methods.axes import fix_signs, leading_eigenpairs, principal_axes, principal_scores
 from dimwidgets.methods.pairs import Pairs
 
@@ -83,7 +83,7 @@ class Spectrum:
             values = principal_axes(data)[0] * (len(data) - 1)
             return np.pad(values, (0, len(data) - len(values)))
         with serial_blas():
-            values = np.linalg.eigvalsh(_double_centre(squareform(data**2)))[::-1]
+            values = interruptibly(np.linalg.eigvalsh, _double_centre(squareform(data**2)))[::-1]
         return np.where(np.abs(values) > ROUNDING * values[0], values, 0.0)
 
 

@@ -36,7 +36,11 @@ def as_dissimilarities(D: Any, allow_missing: bool = False) -> Array:
             "give every item a row and a column, with NaN for the pairs that were not measured."
         )
     if lowest < -ROUNDING * max(highest, 0):
-        raise ValueError(f"Negative values in data cannot be dissimilarities: {_worst(-table, table, D)}.")
+        hint = " The diagonal is not zero either: turn similarities such as correlations R into 1 - R."
+        raise ValueError(
+            f"Negative values in data cannot be dissimilarities: {_worst(-table, table, D)}."
+            + hint * bool(table.diagonal().min() > ROUNDING * highest > 0)
+        )
     if not highest > 0:
         raise ValueError("No dissimilarity is above zero, so there is no structure to find.")
     _refuse_similarities(table, D, highest)

@@ -6,12 +6,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
-from tqdm import tqdm
 
 from dimwidgets.arrays import Array
 from dimwidgets.methods.inputs import remember_columns
-
-PROGRESS_DELAY = 3.0  # seconds; a shorter fit prints nothing
+from dimwidgets.methods.progress import progress
 
 
 class Frame:
@@ -63,10 +61,9 @@ class Iterative(BaseEstimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Run to the end. After Ctrl-C the estimator is as it was before the call."""
         frames = self.steps(X, y)
-        name = type(self).__name__
-        with tqdm(total=self.max_iter, desc=name, delay=PROGRESS_DELAY, leave=False) as progress:
+        with progress(self, self.max_iter) as bar:
             for last in frames:
-                progress.update(last.iteration - progress.n)
+                bar.update(last.iteration - bar.n)
         self._keep(last)
         self.n_iter_ = last.iteration
         remember_columns(self, X)

@@ -35,14 +35,16 @@ def as_table(X: Any, *, min_rows: int = 1, keep_float32: bool = False) -> Array:
         X = X.astype(object).fillna(np.nan) if any(dtype.kind == "O" for dtype in X.dtypes) else X
     elif isinstance(X, np.ma.MaskedArray):
         X = np.ma.filled(X.astype(float), np.nan)
+    elif not sparse.issparse(X):
+        X = _as_cells(X)
     dtype = [np.float64, np.float32] if keep_float32 else np.float64
     try:
         table = check_array(
             X, accept_sparse=True, dtype=dtype, ensure_all_finite=False, ensure_min_samples=min_rows
         )
     except ValueError:
-        if isinstance(X, list | np.ndarray) and (cells := np.asarray(X, dtype=object)).ndim == 2:
-            _refuse_text(pd.DataFrame(cells))
+        if isinstance(X, np.ndarray) and X.ndim == 2:
+            _refuse_text(pd.DataFrame(X))
         raise
     return np.ascontiguousarray(table.toarray() if sparse.issparse(table) else table)
 
@@ -83,12 +85,19 @@ def as_classes(y: Any, n_rows: int, method: str) -> tuple[Array, Array]:
     labels = column_or_1d(y, warn=True)
     if len(labels) != n_rows:
         raise ValueError(f"There are {n_rows:,} rows but {len(labels):,} labels.")
-    if (missing := np.flatnonzero(pd.isna(labels))).size:
+    written = (
+        np.array(y, object).ravel() if isinstance(y, list | tuple) else labels
+    )  # or NaN turns into "nan"
+    masked = y.mask.ravel() if isinstance(y, np.ma.MaskedArray) else False
+    if (missing := np.flatnonzero(pd.isna(written) | masked)).size:
         raise ValueError(
             f"{missing.size:,} labels are missing (NaN), the first in row {missing[0]}. Drop those rows."
         )
     if labels.dtype.kind == "f" and not (np.isfinite(labels) & (labels == labels.round())).all():
-        raise ValueError(f"Unknown label type: {method} needs classes, and these labels are continuous.")
+        raise ValueError(
+            f"Unknown label type: {method} needs classes, and these labels are continuous. "
+            "If each value does name a class, give the labels as text."
+        )
     codes, classes = pd.factorize(labels, sort=True)
     if len(classes) == 1:
         raise ValueError(f"{method} needs two classes or more, and the labels hold one class: {classes[0]}.")
@@ -126,6 +135,15 @@ def _with_text_header(X: Any, table: Any) -> Any:
     return X.rename(columns=str) if any(isinstance(name, str) for name in X.columns) else table
 
 
+def _as_cells(X: Any) -> Array:
+    """An array, with NaN for each of the ways to say that a cell is missing."""
+    cells = np.asarray(X)
+    if not cells.ndim:
+        hint = " A data set has its table in .X; datasets.load and datasets.read_table give one."
+        raise ValueError(f"X must be a table of numbers, not {type(X).__name__}.{hint}")
+    return np.where(pd.isna(cells), np.nan, cells) if cells.dtype.kind == "O" else cells
+
+
 def _refuse_text(frame: pd.DataFrame) -> None:
     for position, dtype in enumerate(frame.dtypes):
         if dtype.kind in "biufc":
@@ -135,7 +153,7 @@ def _refuse_text(frame: pd.DataFrame) -> None:
         if text.size:
             raise ValueError(
                 f"Column {frame.columns[position]!r} holds text in {text.size:,} of {len(frame):,} rows, "
-                f"first {cells.iloc[text[0]]!r} in row {text[0]}. Leave the column out, or code it as numbers."
+                f"first {cells.iloc[text[0]]!r} in row {text[0]}. Leave it out, or code it as numbers."
             )
 
 

@@ -20,6 +20,7 @@ from dimwidgets.methods.inputs import (
 )
 from dimwidgets.methods.nca_scores import global_perplexities, perplexities, score_maps
 from dimwidgets.methods.neighbours import Neighbours
+from dimwidgets.methods.progress import progress
 
 RULES = ("loo", "global", "local")
 ALGORITHMS = ("auto", "kd_tree", "brute")
@@ -112,8 +113,9 @@ class KNN(ClassifierMixin, BaseEstimator):
         classes, codes = as_classes(y, len(table), "KNN")
         most = self._most_neighbours(len(table))
         tree = True if self.algorithm == "kd_tree" else None
-        search = Neighbours(table, n_jobs=self.n_jobs, tree=tree, brute=self.algorithm == "brute")
-        k, errors, local = self._choose_k(table, search, codes, most)
+        with progress(self):
+            search = Neighbours(table, n_jobs=self.n_jobs, tree=tree, brute=self.algorithm == "brute")
+            k, errors, local = self._choose_k(table, search, codes, most)
         self._search, self._codes, self.classes_ = search, codes, classes
         self.n_neighbors_, self.loo_errors_, self.local_neighbors_ = k, errors, local
         remember_columns(self, X)

@@ -4,6 +4,7 @@ from typing import Any, Self
 
 from dimwidgets.methods.inputs import as_classes, as_features, check_number, check_size, remember_columns
 from dimwidgets.methods.linear import Linear
+from dimwidgets.methods.progress import progress
 from dimwidgets.methods.within import WithinClasses, check_shrinkage
 
 
@@ -48,8 +49,9 @@ class LDA(Linear):
         table = as_features(X)
         classes, codes = as_classes(y, len(table), "LDA")
         rank = self._rank(len(classes), table.shape[1])
-        within = WithinClasses(table, codes, self.shrinkage, self.n_jobs)
-        self.explained_variance_ratio_, self.components_ = within.discriminants(rank)
+        with progress(self):
+            within = WithinClasses(table, codes, self.shrinkage, self.n_jobs)
+            self.explained_variance_ratio_, self.components_ = within.discriminants(rank)
         self.mean_, self.means_ = within.mean, within.mean + within.class_means
         self.classes_, self.shrinkage_ = classes, within.shrinkage
         remember_columns(self, X)

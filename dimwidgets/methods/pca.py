@@ -19,6 +19,7 @@ from dimwidgets.methods.inputs import (
     column_scales,
     remember_columns,
 )
+from dimwidgets.methods.progress import progress
 
 FOLDS = 5
 
@@ -97,8 +98,9 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         mean, scale = _centre_and_scale(table, self.standardize)
         count = int(self.n_components) if isinstance(self.n_components, Integral) else None
         scaled, centre = ((table - mean) / scale, None) if self.standardize else (table, mean)
-        variances, axes, total = principal_axes(scaled, count, centre, self.n_jobs)
-        rank = count or self._choose_rank(table, variances / total)
+        with progress(self):
+            variances, axes, total = principal_axes(scaled, count, centre, self.n_jobs)
+            rank = count or self._choose_rank(table, variances / total)
 
         self.mean_, self.scale_ = mean, scale
         self.n_components_ = self._n_features_out = rank

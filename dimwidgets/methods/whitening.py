@@ -14,6 +14,7 @@ from dimwidgets.methods.inputs import (
     remember_columns,
 )
 from dimwidgets.methods.linear import Linear
+from dimwidgets.methods.progress import progress
 from dimwidgets.methods.within import WithinClasses, check_shrinkage
 
 FLAT = 1e-12  # a direction with less than this share of the largest variance holds only rounding
@@ -46,7 +47,8 @@ class Whitening(Linear):
         check_size(X, "Whitening", None)
         table = as_features(X)
         mean, scales = column_means(table), column_scales(table)
-        variances, axes, _ = principal_axes((table - mean) / scales, n_jobs=self.n_jobs)
+        with progress(self):
+            variances, axes, _ = principal_axes((table - mean) / scales, n_jobs=self.n_jobs)
         kept = variances > FLAT * variances[0]
         self.mean_, self.components_ = mean, axes[kept] / np.sqrt(variances[kept, None]) / scales
         remember_columns(self, X)
@@ -94,8 +96,9 @@ class RCA(Linear):
         _, codes = as_classes(y, n, "RCA")
         rank = min(n, p) if self.n_components is None else self.n_components
         check_number(f"With {n:,} rows and {p:,} feature(s), n_components", rank, 1, min(n, p), whole=True)
-        within = WithinClasses(table, codes, self.shrinkage, self.n_jobs)
-        _, self.components_ = within.leading_directions(table - within.mean, rank)
+        with progress(self):
+            within = WithinClasses(table, codes, self.shrinkage, self.n_jobs)
+            _, self.components_ = within.leading_directions(table - within.mean, rank)
         self.mean_, self.shrinkage_ = within.mean, within.shrinkage
         remember_columns(self, X)
         return self
