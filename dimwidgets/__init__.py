@@ -11,5 +11,20 @@ from dimwidgets.methods.sne import SNE
 from dimwidgets.methods.tsne import TSNE
 from dimwidgets.methods.umap import UMAP
 from dimwidgets.methods.whitening import RCA, Whitening
+from dimwidgets.own_data import explore
 
-__all__ = ["KNN", "LDA", "MDS", "NCA", "PCA", "RCA", "SNE", "TSNE", "UMAP", "Frame", "Whitening", "datasets"]
+__all__ = [
+    "KNN",
+    "LDA",
+    "MDS",
+    "NCA",
+    "PCA",
+    "RCA",
+    "SNE",
+    "TSNE",
+    "UMAP",
+    "Frame",
+    "Whitening",
+    "datasets",
+    "explore",
+]

@@ -54,6 +54,13 @@ class Dataset:
             raise ValueError(f"A picture needs a row of {self.X.shape[1]} values; got shape {pixels.shape}.")
         return to_grey(pixels, self.black_and_white).reshape(*pixels.shape[:-1], *self.images.shape[1:])
 
+    def standardized(self) -> "Dataset":
+        """A copy whose columns have mean 0 and standard deviation 1; a constant column becomes 0."""
+        if self.is_dissimilarity or self.images is not None:
+            raise ValueError(f"The columns of {self.title!r} share one unit, so they are not standardised.")
+        X = self.X - self.X[0].astype(float)  # which makes a constant column exactly 0
+        return replace(self, X=(X - X.mean(axis=0)) / np.where(X.any(axis=0), X.std(axis=0, ddof=1), 1))
+
     def take(self, rows: ArrayLike | slice) -> "Dataset":
         """A copy with only these rows, given as positions, a mask or a slice."""
         index = np.arange(len(self.X))[rows if isinstance(rows, slice) else np.atleast_1d(rows).tolist()]

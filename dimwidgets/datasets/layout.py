@@ -10,7 +10,7 @@ import numpy as np
 from dimwidgets.datasets.cells import any_number, is_number, is_word
 from dimwidgets.datasets.columns import typed_columns
 from dimwidgets.datasets.files import Grid, Rows
-from dimwidgets.datasets.report import listing
+from dimwidgets.datasets.report import AmbiguousTable, listing
 from dimwidgets.datasets.table import Table
 
 RULE = re.compile(r"[-–—=_]*")
@@ -178,7 +178,7 @@ def _take_non_data(rows: Rows, heading: list[Any], numeric: list[int], notes: li
     for number, row in islice(rows.items(), 1):
         cells = _at(row, numeric)
         if sum(map(is_word, cells)) > sum(map(is_number, cells)):
-            raise ValueError(
+            raise AmbiguousTable(
                 f"Row {number}, {_quote(row)}, looks like a row of units or a second header. "
                 f"Pass skip_rows=[{number}] to leave it out, or skip_rows={number - 1} if it is the header."
             )
@@ -200,7 +200,7 @@ def _aligned(heading: list[Any], rows: Rows, separator: str | None, notes: list[
             "The header is one cell short, so the first column was taken as row names, as R writes them."
         )
         return ["", *heading]
-    raise ValueError(
+    raise AmbiguousTable(
         f"Row {too_long[0]} has {len(rows[too_long[0]])} cells where {width} were expected "
         f"({len(too_long):,} of {len(rows):,} rows are too long). Put quotes round values that hold the "
         f"separator, or pass skip_rows=[{too_long[0]}]. For a column of decimal commas, pass separator=';'."

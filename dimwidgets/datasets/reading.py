@@ -80,8 +80,34 @@ def read_table(
 
         data = read_table("penguins.csv", label="species", missing="drop")
     """
-    reading = {key: options.pop(key) for key in inspect.signature(read_columns).parameters if key in options}
-    return _announced(to_dataset(read_columns(source, **reading), label, **options), quiet)
+    table = read_columns(source, **_take_reading(options))
+    return _announced(to_dataset(table, label, **options), quiet)
+
+
+def _take_reading(options: dict[str, Any]) -> dict[str, Any]:
+    return {key: options.pop(key) for key in inspect.signature(read_columns).parameters if key in options}
+
+
+def is_name(data: Any) -> bool:
+    """Whether `data` is meant as a name in the catalogue, as against a path or a table."""
+    return isinstance(data, str) and (data in CATALOGUE or not (Path(data).suffix or os.path.exists(data)))
+
+
+def is_file(data: Any) -> bool:
+    return isinstance(data, str | os.PathLike | bytes | bytearray | memoryview) or hasattr(data, "read")
+
+
+def table_of(data: Any, y: Any = None, **reading: Any) -> Table:
+    """The typed columns of a file, a DataFrame or an array, with `y` as one more."""
+    if is_file(data):
+        table = read_columns(data, **reading)
+    elif reading:
+        raise ValueError(f"{next(iter(reading))}= applies to a file only.")
+    elif isinstance(data, pd.DataFrame | dict):
+        table = memory.frame_table(pd.DataFrame(data))
+    else:
+        table = data if isinstance(data, Table) else memory.array_table(data)
+    return table if y is None else memory.with_labels(table, y, memory.label_name(y))
 
 
 def _announced(data: Dataset, quiet: bool) -> Dataset:
@@ -105,30 +131,19 @@ def as_dataset(
         y, label = None, y
     if y is not None and label is not None:
         raise ValueError("Give the labels as y or name their column with label, but not both.")
-    if isinstance(data, str) and (data in CATALOGUE or not (Path(data).suffix or os.path.exists(data))):
+    if is_name(data):
         data, options = load(data, **options), {}
     if isinstance(data, Dataset):
         if options:
             raise ValueError(f"{next(iter(options))}= applies to a file or a table, not to a Dataset.")
         return _relabelled(data, y, label)
-    if isinstance(data, str | os.PathLike | bytes | bytearray | memoryview) or hasattr(data, "read"):
-        return _relabelled(read_table(data, label, quiet=quiet, **options), y, None)
-    if isinstance(data, Table):
-        table = data
-    elif isinstance(data, pd.DataFrame | dict):
-        table = memory.frame_table(pd.DataFrame(data))
-    else:
-        X = memory.as_matrix(data)
-        if X.dtype.kind in "biuf" and label is None and not options and np.isfinite(X).all():
-            X = np.array(X, dtype=float, order="C")
+    if not (is_file(data) or isinstance(data, Table | pd.DataFrame | dict)):
+        data = memory.as_matrix(data)
+        if data.dtype.kind in "biuf" and label is None and not options and np.isfinite(data).all():
+            X = np.array(data, dtype=float, order="C")
             return _relabelled(Dataset(X, is_dissimilarity=looks_like_distances(X)), y, None)
-        table = memory.array_table(X)
-    return _announced(
-        to_dataset(
-            table if y is None else memory.with_labels(table, y, memory.label_name(y)), label, **options
-        ),
-        quiet,
-    )
+    table = table_of(data, y, **_take_reading(options))
+    return _announced(to_dataset(table, label, **options), quiet)
 
 
 def _relabelled(data: Dataset, y: Any, label: Key | None) -> Dataset:

@@ -4,6 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 
+class AmbiguousTable(ValueError):
+    """The table can be read in more than one way. The message names the argument that settles it."""
+
+
 @dataclass(frozen=True, repr=False)
 class Report:
     """What was read, what was left out and why. Its text quotes the user's file: escape it in HTML."""
@@ -19,6 +23,8 @@ class Report:
     notes: tuple[str, ...] = ()
     """What else was done: rows skipped or dropped, cells filled in."""
     is_dissimilarity: bool = False
+    dropped: tuple[int, ...] = ()
+    """The positions in the table, from 0, of the rows that were dropped."""
 
     @property
     def changes(self) -> list[str]:

@@ -10,7 +10,7 @@ import pandas as pd
 from dimwidgets.arrays import Array
 from dimwidgets.datasets.dataset import Dataset
 from dimwidgets.datasets.memory import frame_table
-from dimwidgets.datasets.report import Report, listing
+from dimwidgets.datasets.report import AmbiguousTable, Report, listing
 from dimwidgets.datasets.table import Column, Table, loosely
 
 Key: TypeAlias = str | int
@@ -86,6 +86,7 @@ def to_dataset(
             counts,
             tuple(notes),
             dissimilarity,
+            tuple(np.flatnonzero(~keep).tolist()),
         ),
     )
 
@@ -117,7 +118,7 @@ def _feature_columns(
         if column.kind in ("text", "empty"):
             raise ValueError(f"Column {column.name!r} cannot be a feature: {_why_not(column)}.")
         if column.doubt:
-            raise ValueError(column.doubt)
+            raise AmbiguousTable(column.doubt)
     return used
 
 
@@ -145,11 +146,14 @@ def _lookalikes(labels: Array) -> list[str]:
 
 
 def looks_like_distances(X: Array) -> bool:
-    """A square table with nothing on its diagonal. Whether it is a valid one is for the method to say."""
-    if X.shape[0] != X.shape[1] or len(X) < 3 or np.nan_to_num(X.diagonal()).any():
+    """A square table that is symmetric or has an empty diagonal. The method says whether it is valid."""
+    if X.shape[0] != X.shape[1] or len(X) < 3:
         return False
     upper = np.triu(np.ones(X.shape, bool), 1)
-    return np.allclose(X, X.T, atol=0, equal_nan=True) or bool((X[upper] > 0).all() or (X.T[upper] > 0).all())
+    is_symmetric = np.allclose(X, X.T, atol=0, equal_nan=True)
+    if np.nan_to_num(X.diagonal()).any():  # similarities, which would pass for features unnoticed
+        return is_symmetric and len(np.unique(X[upper])) > 2
+    return is_symmetric or bool(max((X[upper] > 0).mean(), (X.T[upper] > 0).mean()) > 0.9)
 
 
 def _square(X: Array) -> Array:

@@ -12,7 +12,7 @@ import numpy as np
 
 from dimwidgets.arrays import Array
 from dimwidgets.datasets.cells import SPREADSHEET_ERROR, TRUTH, is_gap
-from dimwidgets.datasets.report import listing
+from dimwidgets.datasets.report import AmbiguousTable, listing
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class Column:
             return self.cells, gaps
         if self.kind not in ("text", "empty") and self._is_only_numbers(gaps):
             if self.doubt:
-                raise ValueError(self.doubt)
+                raise AmbiguousTable(self.doubt)
             known = np.where(gaps, 0, self.numbers)
             return (known.astype(np.int64) if (known % 1 == 0).all() else self.numbers), gaps
         text = [str(cell) for cell in self.cells]

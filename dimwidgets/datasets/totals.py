@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from dimwidgets.datasets.report import AmbiguousTable
 from dimwidgets.datasets.table import Table
 
 TOTAL = re.compile(r"(?i)((grand|sub)[ -]?)?totals?:?")
@@ -18,7 +19,7 @@ def refuse_totals(table: Table) -> None:
     }
     if rows:
         numbers = table.row_numbers[sorted(rows)].tolist()
-        raise ValueError(
+        raise AmbiguousTable(
             f"Row {numbers[0]} looks like totals or averages of other rows. "
             f"Pass skip_rows={numbers[:50]} to leave such rows out, or keep_totals=True if they are data."
         )

@@ -4,6 +4,8 @@ import numpy as np
 
 from dimwidgets.datasets.dataset import Dataset
 
+FEW_COLUMNS = 30
+
 
 def dominant_column(data: Dataset) -> tuple[str, float] | None:
     """The column that supplies most of the squared distances between rows, and its share; None if none does.
@@ -20,6 +22,20 @@ def dominant_column(data: Dataset) -> tuple[str, float] | None:
         return None
     name = data.feature_names[top] if data.feature_names else str(top)
     return name, float(variance[top] / variance.sum())
+
+
+def has_mixed_units(data: Dataset) -> bool:
+    """Whether one column dominates, or the widest has 10 times the deviation of the narrowest.
+
+    Among many columns, such as pixels, some hardly vary by nature, so there the median column is the measure.
+    """
+    if data.is_dissimilarity or data.images is not None:
+        return False
+    deviations = data.X.std(axis=0)[np.ptp(data.X, axis=0) > 0]
+    if len(deviations) < 2:
+        return False
+    narrow = deviations.min() if len(deviations) <= FEW_COLUMNS else np.median(deviations)
+    return bool(deviations.max() > 10 * narrow) or dominant_column(data) is not None
 
 
 def units_warning(data: Dataset) -> str | None:

@@ -3,11 +3,12 @@
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike, fspath
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from dimwidgets import datasets
+from dimwidgets.arrays import Array
 from dimwidgets.datasets import CATALOGUE, Dataset, Entry
 from dimwidgets.widgets import controls
 from dimwidgets.widgets.script import call
@@ -17,11 +18,20 @@ from dimwidgets.widgets.view import View
 GIVEN = "given"
 
 
+class Origin(NamedTuple):
+    code: str
+    """Python that sets `data`."""
+    note: str = ""
+    """What was done to the user's table, for the caption."""
+    rows: Array | None = None
+    """Where each row stands in the user's table, if some were dropped."""
+
+
 class DataChooser:
     """Adds the controls "data", "data_<setting>" for each slider of a generator, and "rows".
 
     `choices` lists the catalogue's names to offer; by default, all those that `accepts` passes.
-    `origin` is the code that makes `data`, where the caller knows better than this class.
+    `origin` tells how `data` was made, where the caller knows better than this class.
     """
 
     def __init__(
@@ -35,14 +45,14 @@ class DataChooser:
         choices: Sequence[str] | None = None,
         accepts: Callable[[Entry], bool] = lambda _: True,
         most_rows: int,
-        origin: str | None = None,
+        origin: Origin | None = None,
     ) -> None:
         self._view: View = weakref.proxy(view)
         self._most_rows = most_rows
         self._slider_names: list[str] = []
         is_name = isinstance(data, str) and data in CATALOGUE and y is None and label is None
         self._given = None if is_name else datasets.as_dataset(data, y, label=label)
-        self._origin = origin or _origin(data, y, label)
+        self._origin = origin or Origin(_origin(data, y, label))
         names = [name for name, entry in CATALOGUE.items() if accepts(entry)] if choices is None else choices
         options = {self._given.title: GIVEN} if self._given else {}
         for name in [data, *names] if is_name and data not in names else names:
@@ -75,15 +85,17 @@ class DataChooser:
         self.subject = Subject(self.data)
 
     def note(self) -> str:
-        """Says so if the map is of a sample."""
-        shown, whole = self.subject.n_rows, len(self._whole.X)
-        return f"a random sample of {shown:,} of the {whole:,} rows" if shown < whole else ""
+        """Says so if the map is of a sample, or of a table that was altered."""
+        shown, whole = self.subject.n_rows, len(self.whole.X)
+        sample = f"a random sample of {shown:,} of the {whole:,} rows" if shown < whole else ""
+        return " · ".join(filter(None, [self._origin.note, sample]))
 
     def code(self) -> str:
         """Python that sets `data` to the rows on screen."""
         name = self._view["data"]
-        made = self._origin if name == GIVEN else f"data = {call('datasets.load', name, **self._settings())}"
-        return f"{made}\ndata = data.sample({self.subject.n_rows})" if self.note() else made
+        loaded = f"data = {call('datasets.load', name, **self._settings())}"
+        made, shown = self._origin.code if name == GIVEN else loaded, self.subject.n_rows
+        return f"{made}\ndata = data.sample({shown})" if shown < len(self.whole.X) else made
 
     def _add_sliders(self, settings: Mapping[str, float]) -> None:
         for name in self._slider_names:
@@ -103,10 +115,8 @@ class DataChooser:
 
     def _load(self) -> None:
         name = self._view["data"]
-        self._whole = (
-            self._given if self._given and name == GIVEN else datasets.load(name, **self._settings())
-        )
-        count = len(self._whole.X)
+        self.whole = self._given if self._given and name == GIVEN else datasets.load(name, **self._settings())
+        count = len(self.whole.X)
         self._view.remove("rows")
         if count > self._most_rows:
             options = {f"a sample of {self._most_rows:,}": self._most_rows, f"all {count:,} (slow)": count}
@@ -114,11 +124,12 @@ class DataChooser:
         self._take_rows()
 
     def _take_rows(self) -> None:
-        whole = self._whole
+        whole = self.whole
         is_sample = "rows" in self._view.controls and self._view["rows"] < len(whole.X)
-        self.rows = whole.sample_rows(self._view["rows"]) if is_sample else np.arange(len(whole.X))
+        rows = whole.sample_rows(self._view["rows"]) if is_sample else np.arange(len(whole.X))
+        self.rows = rows if self._origin.rows is None else self._origin.rows[rows]
         """Where the rows on screen stand in the whole data."""
-        self.subject = Subject(whole.take(self.rows) if is_sample else whole)
+        self.subject = Subject(whole.take(rows) if is_sample else whole)
 
 
 def take_options(keywords: dict[str, Any]) -> dict[str, Any]:

@@ -200,7 +200,8 @@ class Lens:
             self._view.controls[name].layout.display = "none"
 
     def _sampled_row_names(self) -> list[str] | None:
-        return [f"row {row}" for row in self._chooser.rows] if self._chooser.note() else None
+        rows = self._chooser.rows
+        return [f"row {row}" for row in rows] if rows[-1] >= len(rows) else None
 
     def _find(self, text: str) -> Array:
         data = self._chooser.data

@@ -79,16 +79,10 @@ class NCAExplorer(Explorer):
     def code(self) -> str:
         """Python for a fresh run with the present settings and split. It leaves the map in `embedding`."""
         methods = {f"{name.lower()}_embedding": rival for name, rival in self.rivals().items()}
-        methods["embedding"] = self.estimator
-        lines = [
-            f"train = data.sample_rows({len(self.split.train)}, seed={self.seed})  # the rest are held out",
-            "training = data.X[train], data.y[train]",
-            *(f"{name} = {constructor(m)}.fit(*training).transform(data.X)" for name, m in methods.items()),
-        ]
-        return script(self.chooser.code(), list(methods.values()), lines)
+        return split_code(self.chooser.code(), self.split, methods | {"embedding": self.estimator})
 
     def table(self) -> pd.DataFrame:
-        return self._marked(super().table())
+        return marked(super().table(), self.split)
 
     def steps(self, start: Any, stop: int) -> Iterator[SplitFrame]:
         split, self._runs = self.split, self.runs()
@@ -149,13 +143,7 @@ class NCAExplorer(Explorer):
         return with_hollow_test_rows(panel, projection.split)
 
     def _notes(self, split: Split) -> str:
-        rows = f"filled: {len(split.train):,} training rows · hollow: {len(split.test):,} held-out rows"
-        return " · ".join(filter(None, [rows, self.chooser.note(), self.lens.note()]))
-
-    def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
-        is_held_out = np.isin(np.arange(len(table)), self.split.test)
-        table.insert(len(table.columns), "held out", is_held_out, allow_duplicates=True)
-        return table
+        return " · ".join(filter(None, [split_in_words(split), self.chooser.note(), self.lens.note()]))
 
 
 class LinearCompare(NCAExplorer):
@@ -183,7 +171,7 @@ class LinearCompare(NCAExplorer):
 
     def table(self) -> pd.DataFrame:
         maps = {f"{name} ": found.embedding for name, found in self.projections().items()}
-        return self._marked(self.lens.table(maps))
+        return marked(self.lens.table(maps), self.split)
 
     def panels_at(self, frame: Any) -> Layout:
         return [self._map(found, _title(name, found)) for name, found in self.projections(frame).items()]
@@ -198,6 +186,26 @@ class LinearCompare(NCAExplorer):
             elif rank > 3:
                 notes.append(f"{name}: the widest 2 of {rank} directions")
         return f"kNN training error: {training}\n{' · '.join(notes)}"
+
+
+def split_in_words(split: Split) -> str:
+    return f"filled: {len(split.train):,} training rows · hollow: {len(split.test):,} held-out rows"
+
+
+def split_code(data: str, split: Split, methods: Mapping[str, Any]) -> str:
+    """Python that fits each method to the training rows, and leaves its map of all rows under its key."""
+    lines = [
+        f"train = data.sample_rows({len(split.train)}, seed={split.seed})  # the rest are held out",
+        "training = data.X[train], data.y[train]",
+        *(f"{name} = {constructor(m)}.fit(*training).transform(data.X)" for name, m in methods.items()),
+    ]
+    return script(data, list(methods.values()), lines)
+
+
+def marked(table: pd.DataFrame, split: Split) -> pd.DataFrame:
+    is_held_out = np.isin(np.arange(len(table)), split.test)
+    table.insert(len(table.columns), "held out", is_held_out, allow_duplicates=True)
+    return table
 
 
 def _readings(frame: Any) -> dict[str, float]:

@@ -13,13 +13,14 @@ WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
 _shown: dict[str, tuple[str, list[Any]]] = {}
 
 
-def show(view: Any, still: Callable[[], bytes]) -> None:
+def show(view: Any, still: Callable[[], bytes] | None) -> None:
     """Two outputs, as one mixed bundle reopens as "model not found". The canvas's CSS hides the second."""
     _hold(view)
     model = {"version_major": 2, "version_minor": 0, "model_id": view.widget.model_id}
     _output({"text/plain": repr(view), WIDGET_MIME: model})
-    picture = b64encode(still()).decode()
-    _output({"text/plain": f"<a picture of {type(view).__name__}>", "image/png": picture})
+    if still is not None:
+        picture = b64encode(still()).decode()
+        _output({"text/plain": f"<a picture of {type(view).__name__}>", "image/png": picture})
 
 
 def _output(bundle: dict[str, Any]) -> None:

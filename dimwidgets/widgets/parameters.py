@@ -55,7 +55,8 @@ def fit_to_rows(name: str, control: Control, n_rows: int, *, keep_value: bool = 
     if name not in ("perplexity", "n_neighbors"):
         return
     value = control.value
-    most = min(n_rows - 1, max(MOST_NEIGHBOURS, value))
+    fewest = 2 if name == "n_neighbors" else 1  # UMAP counts the row itself
+    most = max(fewest, min(n_rows - 1, max(MOST_NEIGHBOURS, value)))
     if keep_value:  # a value that the user typed is refused by the estimator, not quietly lowered
         most = max(most, value)
     elif value > (n_rows - 1) / 2:

@@ -181,7 +181,7 @@ class Playback(View):
             if (frame := tape.at(min(iteration, tape.stop))) is not None:
                 return frame
 
-    def _still(self) -> Scene:
+    def still(self) -> Scene:
         # The frames stay on the tape, so the live view does not compute them again.
         while not self.tape.has(1):
             self.tape.wait(1, PATIENCE)

@@ -57,7 +57,7 @@ class View:
         self._encoder: Encoder | None = None  # set while a browser is looking
         self._stale = True
         self._adjusting = False
-        receive = _weakly(self._receive)
+        receive = weakly(self._receive)
         self.canvas.on_msg(lambda _canvas, message, _buffers: receive(message))
         self._close = weakref.finalize(self, controls.close, self.widget)
         self._close.atexit = False
@@ -93,7 +93,7 @@ class View:
         """Show a control, in place of any that has this name."""
         self._board.place(control, shelf, instead_of=self.controls.get(name))
         self.controls[name] = control
-        react = _weakly(self._react)
+        react = weakly(self._react)
         if isinstance(control, ipw.Button):
             control.on_click(lambda _: react(name))
         else:
@@ -166,9 +166,9 @@ class View:
         return f"<{type(self).__name__}: run this cell to play with it>"
 
     def _ipython_display_(self) -> None:
-        notebook.show(self, lambda: export.picture(self._still(), "png"))
+        notebook.show(self, lambda: export.picture(self.still(), "png"))
 
-    def _still(self) -> Scene:
+    def still(self) -> Scene:
         return self.run().scene()
 
     def _compose(self, layout: Layout, caption: str) -> Scene:
@@ -251,7 +251,7 @@ def describe(error: Exception | None) -> str:
     return str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
 
 
-def _weakly(method: Callable[[Any], None]) -> Callable[[Any], None]:
+def weakly(method: Callable[[Any], None]) -> Callable[[Any], None]:
     reference = weakref.WeakMethod(method)
 
     def call(argument: Any) -> None:

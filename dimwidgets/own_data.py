@@ -1,0 +1,44 @@
+"""One line from a table to a map."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from dimwidgets.widgets.workbench import Workbench
+
+
+def explore(
+    data: Any = None, label: Any = None, y: Any = None, *, method: str | None = None, **options: Any
+) -> "Workbench":
+    """Map your own data with any method of the course, and see what was read.
+
+    Parameters
+    ----------
+    data : path, DataFrame, array, square table of dissimilarities, Dataset, data set's name, or None
+        None offers an upload button.
+    label : str, int, False or None
+        The column to colour by, which is then no feature. None takes one that looks like classes, if any.
+    y : array-like, optional
+        One label a row, in place of `label`.
+    method : {"PCA", "MDS", "SNE", "t-SNE", "UMAP", "LDA", "NCA"}, optional
+        By default PCA, or MDS for dissimilarities.
+    scaling : {"standardize", "none"}, optional
+        By default, columns are standardised if their spreads suggest different units.
+    missing : {"drop", "impute", "refuse"}, optional
+        By default, incomplete rows are dropped, unless they are more than half of all.
+    **options
+        Those of `datasets.read_table`, such as `features` and `decimal`, and the method's parameters.
+
+    Returns
+    -------
+    Workbench
+        A widget with `controls`, `run`, `frame`, `selected`, `save` and `code`, like any explorer.
+    """
+    from dimwidgets.widgets.workbench import Workbench  # only now: it loads matplotlib and ipywidgets
+
+    if isinstance(y, str) and label is None:
+        label, y = y, None
+    elif y is None and not isinstance(label, str) and hasattr(label, "__len__"):
+        label, y = None, label  # explore(X, y), as the explorers have it
+    if y is not None and (label is not None or data is None):
+        raise ValueError("y labels the rows of data: give it with data, and without label.")
+    return Workbench(data, y, method, options | {"label": label})
