@@ -13,22 +13,43 @@ EXPECTED, LOG, PAIRWISE = range(3)
 FAR = f32(1e37)  # a row's distance to itself, which makes p_ii = 0
 FAR_BITS = FAR.view(np.int32)
 NEGLIGIBLE = 1e-12
+CUTOFF = f32(30)  # a row so much farther than the nearest has no chance
+LANES = 64  # a loop whose length is a multiple of this has no slow remainder
 
 
 @inlined
 def _chance(gap: np.float32) -> np.float32:
     """exp(-gap), cut off before its products can become subnormal numbers, which are slow."""
-    return f32(exp32(-gap) * f32(gap < f32(30)))
+    return f32(exp32(-gap) * f32(gap < CUTOFF))
 
 
 @kernel
-def _distances(Y: Array, i: int, d: Array) -> None:
+def _distances(Y: Array, i: int, first: int, d: Array) -> None:
+    """Fill `d` with d_ij for the rows j from `first` on."""
     for j in range(len(d)):
         d[j] = 0
     for c in range(len(Y)):
-        here = Y[c, i]
+        here, others = Y[c, i], Y[c, first:]
         for j in range(len(d)):
-            d[j] += (here - Y[c, j]) * (here - Y[c, j])
+            d[j] += (here - others[j]) * (here - others[j])
+
+
+@inlined
+def _strip(Y: Array, i: int, d: Array) -> tuple[int, int]:
+    """The range of rows that row i could pick, if they are sorted by their first coordinate."""
+    x, first = Y[0], max(0, min(i - LANES // 2, len(d) - LANES))
+    last = min(len(d), first + LANES)
+    _distances(Y, i, first, d[: last - first])
+    d[i - first] = FAR
+    bits, nearest = d.view(np.int32), FAR_BITS
+    for j in range(last - first):
+        nearest = min(nearest, bits[j])
+    reach = np.int32(nearest).view(np.float32) + CUTOFF
+    while first > 0 and (x[i] - x[first]) ** 2 <= reach:
+        first = max(0, first - LANES)
+    while last < len(d) and (x[last - 1] - x[i]) ** 2 <= reach:
+        last = min(len(d), last + LANES)
+    return first, last
 
 
 @kernel
@@ -92,17 +113,22 @@ def _score(d: Array, i: int, codes: Array, objective: int) -> float:
 def score_rows(
     start: int, stop: int, Y: Array, codes: Array, objective: int, scores: Array, gradient: Array
 ) -> None:
-    """Fill `scores[start:stop]`, and add half the gradient of their sum with respect to Y."""
-    slope = np.empty(len(codes), np.float32)
+    """Fill `scores[start:stop]`, and add half the gradient of their sum with respect to Y.
+
+    The rows must be sorted by their first coordinate. A logarithm needs even the faintest chances.
+    """
+    work = np.empty(len(codes), np.float32)
     for i in range(start, stop):
-        _distances(Y, i, slope)
-        scores[i] = _score(slope, i, codes, objective)
+        first, last = _strip(Y, i, work) if objective == EXPECTED else (0, len(codes))
+        slope = work[: last - first]
+        _distances(Y, i, first, slope)
+        scores[i] = _score(slope, i - first, codes[first:last], objective)
         for c in range(len(Y)):
-            here, total = Y[c, i], f32(0)
+            here, others, theirs, total = Y[c, i], Y[c, first:], gradient[c, first:], f32(0)
             for j in range(len(slope)):
-                force = slope[j] * (here - Y[c, j])
+                force = slope[j] * (here - others[j])
                 total += force
-                gradient[c, j] -= force
+                theirs[j] -= force
             gradient[c, i] += total
 
 
@@ -124,7 +150,7 @@ def row_entropies(start: int, stop: int, Y: Array, entropies: Array) -> None:
     d = np.empty(len(entropies), np.float32)
     one_class = np.zeros(len(d), np.int32)
     for i in range(start, stop):
-        _distances(Y, i, d)
+        _distances(Y, i, 0, d)
         d[i] = FAR
         nearest, _ = _nearest(d, one_class, one_class[i])
         total = gaps = f32(0)

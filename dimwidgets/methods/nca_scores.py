@@ -118,6 +118,13 @@ def _coordinates(points: Array) -> Array:
 
 def _row_scores(points: Array, codes: Array, objective: str, n_jobs: int | None) -> tuple[Array, Array]:
     """Each row's score, and the gradient of their sum with respect to the points."""
+    order = np.argsort(points[:, 0], kind="stable")
+    scores, gradient = np.empty(len(points)), np.empty(points.shape)
+    scores[order], gradient[order] = _sorted_scores(points[order], codes[order], objective, n_jobs)
+    return scores, gradient
+
+
+def _sorted_scores(points: Array, codes: Array, objective: str, n_jobs: int | None) -> tuple[Array, Array]:
     Y, labels, kind = _coordinates(points), codes.astype(np.int32), OBJECTIVES.index(objective)
     norms = np.einsum("ij,ij->j", Y, Y)
     scores, half_gradient = np.empty(len(points)), np.zeros_like(Y)
@@ -137,13 +144,13 @@ def _row_scores(points: Array, codes: Array, objective: str, n_jobs: int | None)
 
     rows = fused if len(Y) <= FUSED_RANK or norms.max() > PRODUCT_NORM else by_products
     if len(points) <= 2 * BLOCK and rows is fused:  # waking a thread would take longer
-        return scores, 2.0 * rows(0, len(points)).T.astype(float)
+        return scores, 2.0 * rows(0, len(points)).T
     with serial_blas():
         for first in range(0, len(points), WAVE):
             count = min(WAVE, len(points) - first)
             for part in over_blocks(_shifted, count, BLOCK, rows, first, n_jobs=n_jobs):
                 half_gradient += part
-    return scores, 2.0 * half_gradient.T.astype(float)
+    return scores, 2.0 * half_gradient.T
 
 
 def _shifted(start: int, stop: int, rows: Callable[[int, int], Array], first: int) -> Array:
