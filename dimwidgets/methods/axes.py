@@ -14,7 +14,7 @@ from dimwidgets.kernels.threads import interruptibly, over_blocks, serial_blas
 TIE = 1e-8  # loadings this close count as equally large
 RELIABLE = 1e-7  # an eigenvalue of AᵀA above this share of the largest has about nine correct digits
 NOISE = 1e-28  # below this share, it is the rounding of A itself
-CHUNK_CELLS = 2**15  # rows are centred a cache-full at a time, so the table is never copied
+CHUNK_CELLS = 2**17  # rows are centred a cache-full at a time, so the table is never copied
 
 
 def fix_signs(axes: Array) -> Array:
@@ -26,7 +26,7 @@ def fix_signs(axes: Array) -> Array:
 
 def column_means(table: Array) -> Array:
     """The mean of each column, exact for a constant one however large."""
-    means: Array = table.mean(axis=0, dtype=np.float64)
+    means: Array = np.einsum("ij->j", table, dtype=np.float64) / len(table)
     first = table[0]
     offset = np.abs(means - first) < 1e-6 * np.abs(first)
     if offset.any():
@@ -77,7 +77,7 @@ def project(table: Array, means: Array | None, axes: Array, n_jobs: int | None =
         np.matmul(_centred(table[start:stop], means), axes.T, out=scores[start:stop])
 
     with serial_blas():
-        over_blocks(fill, len(table), max(256, 4 * CHUNK_CELLS // table.shape[1]), n_jobs=n_jobs)
+        over_blocks(fill, len(table), max(256, CHUNK_CELLS // table.shape[1]), n_jobs=n_jobs)
     return scores
 
 
@@ -161,11 +161,12 @@ def _spectrum(
     if scatter is None and size > 1000 + 100 * rank:
         scatter, diagonal = _implicit_scatter(np.ascontiguousarray(_centred(table, means)), n_jobs)
     else:
-        scatter = scatter_matrix(table, means, n_jobs) if scatter is None else scatter
+        scatter = scatter_matrix(table, means, n_jobs) if scatter is None else scatter.copy()
         diagonal = scatter.diagonal()
     total, varying = float(diagonal.sum()), int(np.count_nonzero(diagonal))
     unit = total or 1.0  # the iterative solver's tolerance is absolute for tiny eigenvalues
-    values, vectors = leading_eigenpairs(scatter / unit, rank)
+    scatter /= unit
+    values, vectors = leading_eigenpairs(scatter, rank)
     values *= unit
     noise = noise or NOISE * total
     sure = int((values >= RELIABLE * values[0]).sum())
@@ -187,7 +188,7 @@ def _implicit_scatter(centred: Array, n_jobs: int | None) -> tuple[LinearOperato
         return product
 
     def times(vector: Array) -> Array:
-        parts = over_blocks(part, n, max(32, 16 * CHUNK_CELLS // p), vector.ravel(), n_jobs=n_jobs)
+        parts = over_blocks(part, n, max(32, 4 * CHUNK_CELLS // p), vector.ravel(), n_jobs=n_jobs)
         return np.asarray(np.add.reduce(parts))
 
     return LinearOperator((p, p), times, dtype=np.float64), np.einsum("ij,ij->j", centred, centred)

@@ -30,6 +30,8 @@ def check_size(X: Any, method: str, max_rows: int | None, advice: str = "") -> N
 
 def as_table(X: Any, *, min_rows: int = 1, keep_float32: bool = False) -> Array:
     """Any table of numbers as a C-ordered float array, which may be `X` itself: never write to it."""
+    if type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and len(X) >= min_rows and X.size:
+        return np.ascontiguousarray(X)  # on a small table, the checks below take longer than PCA
     if isinstance(X, pd.DataFrame):
         _refuse_text(X)
         X = X.astype(object).fillna(np.nan) if any(dtype.kind == "O" for dtype in X.dtypes) else X

@@ -1,5 +1,6 @@
 """Principal component analysis, and three ways to choose its rank."""
 
+from contextlib import nullcontext
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -9,6 +10,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_is_fitted
 
 from dimwidgets.arrays import Array
+from dimwidgets.kernels.threads import serial_blas
 from dimwidgets.methods.axes import column_means, principal_axes, project
 from dimwidgets.methods.inputs import (
     as_features,
@@ -22,6 +24,7 @@ from dimwidgets.methods.inputs import (
 from dimwidgets.methods.progress import progress
 
 FOLDS = 5
+QUICK_CELLS = 10**6  # on fewer, a fit is over too soon to be worth starting a clock
 
 
 class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -71,7 +74,8 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: Any, y: Any = None) -> Array:
         """Find the axes of `X`, and return its scores."""
-        return self._scores(self._fit(X))
+        with serial_blas():  # once for both, as setting the limit takes time
+            return self._scores(self._fit(X))
 
     def transform(self, X: Any) -> Array:
         """The scores of any rows."""
@@ -98,7 +102,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         mean, scale = _centre_and_scale(table, self.standardize)
         count = int(self.n_components) if isinstance(self.n_components, Integral) else None
         scaled, centre = ((table - mean) / scale, None) if self.standardize else (table, mean)
-        with progress(self):
+        with progress(self) if table.size > QUICK_CELLS else nullcontext():
             variances, axes, total = principal_axes(scaled, count, centre, self.n_jobs)
             rank = count or self._choose_rank(table, variances / total)
 
