@@ -30,13 +30,21 @@ class Split(NamedTuple):
 
 
 def splits(n: int) -> Iterator[Split]:
-    """Digits, and `n` Fashion-MNIST rows with few columns, with duplicates, and as raw pixels."""
+    """One split of digits, and those of Fashion-MNIST."""
+    yield digit_split(0)
+    yield from fashion_splits(n)
+
+
+def digit_split(seed: int) -> Split:
     digits = datasets.load("digits")
-    order = np.random.default_rng(0).permutation(len(digits.X))
+    order = np.random.default_rng(seed).permutation(len(digits.X))
     fit, test = order[:1350], order[1350:]
     X = digits.X.astype(float)
-    yield Split("digits, 1,350 × 64", X[fit], digits.y[fit], X[test], digits.y[test])
+    return Split("digits, 1,350 × 64", X[fit], digits.y[fit], X[test], digits.y[test])
 
+
+def fashion_splits(n: int) -> Iterator[Split]:
+    """`n` rows with few columns, with duplicates, and as raw pixels."""
     pixels, labels = fashion_pixels()
     for name, table, rows in (
         ("Fashion components", fashion_components(), np.arange(n)),

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.stats import spearmanr
 from sklearn.manifold import trustworthiness
 from sklearn.metrics import pairwise_distances
-from sklearn.neighbors import NearestNeighbors
+from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
 from benchmarks.data import fashion_components, fashion_pixels
 from benchmarks.harness import Race, best_time
@@ -28,9 +28,23 @@ def _correlation(X: Array, embedding: Array) -> float:
     return float(spearmanr(pairwise_distances(X)[pairs], pairwise_distances(embedding)[pairs]).statistic)
 
 
+def _continuity(X: Array, embedding: Array) -> float:
+    return float(trustworthiness(embedding, X, n_neighbors=K))
+
+
+def _accuracy(y: Array, _: Array, embedding: Array) -> float:
+    y = y[: len(embedding)]
+    return float(np.mean(KNeighborsClassifier(K).fit(embedding, y).predict(None) == y))
+
+
+def _own_accuracy(y: Array, _: Array, embedding: Array) -> float:
+    return float(quality.knn_accuracy(embedding, y[: len(embedding)], K))
+
+
 MEASURES: list[tuple[str, Measure, Measure]] = [
     ("Neighbour recall", quality.neighbour_recall, _recall),
     ("Trustworthiness", quality.trustworthiness, partial(trustworthiness, n_neighbors=K)),
+    ("Continuity", quality.continuity, _continuity),
     ("Distance correlation", quality.distance_correlation, _correlation),
 ]
 
@@ -40,14 +54,16 @@ def _on_map(measure: Measure, embedding: Array, rows: Array) -> float:
 
 
 def races() -> Iterator[Race]:
+    digits, (pixels, labels) = datasets.load("digits"), fashion_pixels()
     inputs = {
-        "digits": datasets.load("digits").X,
-        "Fashion-MNIST pixels": fashion_pixels()[0][:2000].astype(float),
-        "Fashion-MNIST components": fashion_components()[:5000],
+        "digits": (digits.X, np.asarray(digits.y)),
+        "Fashion-MNIST pixels": (pixels[:2000].astype(float), labels),
+        "Fashion-MNIST components": (fashion_components()[:5000], labels),
     }
-    for name, X in inputs.items():
+    for name, (X, y) in inputs.items():
         embedding, label = PCA(2).fit_transform(X), f"{name}, {X.shape[0]:,} × {X.shape[1]}"
-        for method, ours, theirs in MEASURES:
+        accuracy = ("kNN accuracy", partial(_own_accuracy, y), partial(_accuracy, y))
+        for method, ours, theirs in [*MEASURES, accuracy]:
             if ours is quality.distance_correlation and len(X) > quality.PAIRED_ROWS:
                 continue  # ours would sample
             own = best_time("dimwidgets", partial(_on_map, ours, embedding), X, float)

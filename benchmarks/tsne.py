@@ -14,7 +14,7 @@ from dimwidgets.quality import neighbour_recall
 
 MEASURE = "recall of 10 neighbours"
 SETTINGS = {"perplexity": 30, "max_iter": 750, "random_state": 0}
-H2PACK_ROWS = 4000  # on fewer rows it is many times slower than the other peer
+H2PACK_ROWS = 2000  # on fewer rows it is many times slower than the other peer
 
 
 def _inputs() -> Iterator[tuple[str, Array]]:
@@ -23,7 +23,7 @@ def _inputs() -> Iterator[tuple[str, Array]]:
     yield "digits, a third of them twice", digits[[*range(len(digits)), *range(0, len(digits), 3)]]
     yield "mouse brain", datasets.load("mouse_brain").X
     yield "MNIST pixels", datasets.load("mnist").X
-    for rows in (1500, 5000, 20_000, 70_000):
+    for rows in (1500, 2000, 3000, 5000, 20_000, 70_000):
         yield "Fashion-MNIST components", fashion_components()[:rows]
 
 
