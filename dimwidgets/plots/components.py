@@ -21,11 +21,11 @@ MOST_LINEAR_RANKS = 100  # beyond, a logarithmic axis keeps the first components
 MOST_ARROWS = 13
 
 
-def rank_panel(marks: Sequence[Mark], count: int, **look: Any) -> Panel:
+def rank_panel(marks: Sequence[Mark], count: int, xlabel: str = "rank", **look: Any) -> Panel:
     """Axes whose x runs over the ranks from 1 to `count`."""
     is_long = count > MOST_LINEAR_RANKS
     xlim = (0.7, 1.1 * count) if is_long else (0.4, 1.02 * count + 0.6)
-    return Panel(marks, xlim=xlim, xlog=is_long, whole_x=True, **{"xlabel": "rank"} | look)
+    return Panel(marks, xlim=xlim, xlog=is_long, whole_x=True, xlabel=xlabel, **look)
 
 
 def scree_panel(shares: Array, rank: int | None = None) -> Panel:
@@ -68,7 +68,7 @@ def validation_panel(errors: Array) -> Panel:
 def score_labels(shares: Array) -> dict[str, Any]:
     """The axis labels of a map of the first scores; one score makes a strip."""
     names = [f"PC{k + 1} ({share:.0%})" for k, share in enumerate(shares[:2])]
-    return {"xlabel": names[0]} | ({"ylabel": names[1]} if len(names) > 1 else {"yticks": {}})
+    return {"xlabel": names[0], "ylabel": "".join(names[1:]), "yticks": None if len(names) > 1 else {}}
 
 
 def with_loadings(marks: Sequence[Mark], xy: Array, components: Array, features: Sequence[str]) -> list[Mark]:

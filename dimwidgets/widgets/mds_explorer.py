@@ -37,8 +37,9 @@ class MDSExplorer(Explorer):
     height = 440
 
     def __init__(self, data: Any = "eurodist", y: Any = None, **options: Any) -> None:
-        self._refusal = ""
+        self._refusal, self._is_open = "", False
         super().__init__(data, y, **options)
+        self._is_open = True
 
     @staticmethod
     def accepts(entry: Entry) -> bool:
@@ -64,18 +65,16 @@ class MDSExplorer(Explorer):
         return "\n".join(filter(None, [super().caption_at(frame), self._refusal]))
 
     def changed(self, name: str) -> None:
-        super().changed(name)
         if name in ("data", "stress"):
             self._refusal = ""
-            if self["stress"] == "classical" and not self.chooser.subject.is_complete:
-                self._fall_back()
-
-    def reform(self, name: str = "", text: str = "", start: Frame | None = None) -> None:
-        if self["stress"] != "classical" or self.chooser.subject.is_complete:
-            super().reform(name, text, start)
+        if name == "stress":
+            self._avoid_classical_with_gaps()
+        super().changed(name)
 
     def restart(self) -> None:
         self.pace = SLOW_PACE if len(self.data.X) <= FEW_ROWS else USUAL_PACE
+        if self._is_open:  # a constructor's argument is refused instead
+            self._avoid_classical_with_gaps()
         super().restart()
 
     def dragged(self, pointer: Pointer) -> None:
@@ -88,12 +87,13 @@ class MDSExplorer(Explorer):
             if not pointer.released:
                 self.pause()
 
-    def _fall_back(self) -> None:
-        self._refusal = (
-            "Classical scaling needs every pair, and some are missing, so this is Kruskal's stress."
-        )
-        self.controls["stress"].value = "kruskal"
-        self.reform("stress", self._change_text("stress"))
+    def _avoid_classical_with_gaps(self) -> None:
+        if self["stress"] == "classical" and not self.chooser.subject.is_complete:
+            self._refusal = (
+                "Classical scaling needs every pair, and some are missing: this is Kruskal's stress."
+            )
+            with self.adjusting():
+                self.controls["stress"].value = "kruskal"
 
     def _trails(self, frame: Frame) -> list[Mark]:
         """Where each point stood at the last change: one stress moves a city only a little from another."""

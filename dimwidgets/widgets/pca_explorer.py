@@ -63,7 +63,7 @@ class PCAExplorer(MapView):
         )
         self._fitted: dict[tuple[bool, bool], Ranks] = {}
         self._check_data()
-        self.add("n_components", controls.slider("rank", 1, 1, min(self.data.X.shape)))
+        self.add("n_components", controls.slider("rank", 1, 1, min(self.data.X.shape)).add_class("dw-long"))
         self.add("standardize", controls.switch("standardise", standardize))
         self.add("whiten", controls.switch("whiten", whiten), "more")
         self.lens = Lens(self, self.chooser)
