@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from scipy.optimize import isotonic_regression
 from scipy.spatial.distance import pdist, squareform
 
 from dimwidgets.methods.pairs import Pairs
 from dimwidgets.methods.shepard import measure, shepard, stress_of, stress_shares
+from tools.lessons import textbook
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(700, 5))  # enough for several blocks of rows and chunks of pairs
@@ -20,9 +20,8 @@ TABLES = {
 
 
 def monotone_fit(deltas, distances):
-    order = np.lexsort((distances, deltas))[: np.isfinite(deltas).sum()]
-    targets = np.full(len(deltas), np.nan)
-    targets[order] = isotonic_regression(distances[order]).x
+    targets, known = np.full(len(deltas), np.nan), np.isfinite(deltas)
+    targets[known] = textbook(6).targets(deltas[known], distances[known])
     return targets
 
 
@@ -30,14 +29,14 @@ def reference(stress, deltas, embedding):
     """The stress, and the matrix of each pair's squared error."""
     d, known = pdist(embedding), np.isfinite(deltas)
     if stress == "classical":
-        centre = np.eye(len(embedding)) - 1 / len(embedding)
-        B = -centre @ squareform(deltas**2) @ centre / 2
-        errors = (B - centre @ embedding @ embedding.T @ centre) ** 2
+        B, centred = textbook(5).inner_products(squareform(deltas)), embedding - embedding.mean(axis=0)
+        errors = (B - centred @ centred.T) ** 2
         return np.sqrt(errors.sum() / (B**2).sum()), errors
+    targets = monotone_fit(deltas, d) if stress == "nonmetric" else deltas
     errors, norm, power = {
         "kruskal": ((d - deltas) ** 2, deltas**2, 0.5),
         "sammon": ((d - deltas) ** 2 / deltas, deltas, 1),
-        "nonmetric": ((d - monotone_fit(deltas, d)) ** 2, d**2, 0.5),
+        "nonmetric": ((d - targets) ** 2, d**2, 0.5),
     }[stress]
     return (errors[known].sum() / norm[known].sum()) ** power, squareform(np.nan_to_num(errors))
 
@@ -65,6 +64,15 @@ def test_gradient_by_finite_differences(stress, two_sided):
     nudges = h * np.eye(axes.size).reshape(-1, *axes.shape)
     slopes = [(evaluate(axes + nudge).value - evaluate(axes - nudge).value) / (2 * h) for nudge in nudges]
     np.testing.assert_allclose(evaluate(axes).gradient.ravel(), slopes, atol=0.005 * np.abs(slopes).max())
+
+
+@pytest.mark.parametrize(("stress", "power"), [("kruskal", 0), ("sammon", 1)])
+def test_stress_and_gradient_are_the_lessons(stress, power):
+    D, Z = squareform(pdist(X[:40])), Y[:40]
+    pairs, W = Pairs(D, "precomputed"), (D + np.eye(40)) ** -power
+    here, norm = measure(pairs, stress).evaluate(Z.T / pairs.unit), (W * D**2).sum() / 2
+    assert here.value == pytest.approx(textbook(5).stress(D, Z, W) / norm, rel=1e-5)
+    np.testing.assert_allclose(here.gradient.T / pairs.unit, textbook(5).gradient(D, Z, W) / norm, atol=1e-7)
 
 
 @pytest.mark.parametrize("stress", ["kruskal", "nonmetric"])
