@@ -149,3 +149,10 @@ def box_edges(xyz: Array) -> Segments:
     corners = np.where(bits, xyz.max(axis=0), xyz.min(axis=0))
     first, second = np.nonzero(np.triu(abs(bits[:, None] - bits).sum(axis=2) == 1))
     return Segments(corners[first], corners[second], colour=MUTED, opacity=0.35, fits=False)
+
+
+def lying_bars(
+    y: ArrayLike, length: ArrayLike, width: float = 0.8, *, colour: str = BLUE, label: str = ""
+) -> Polygons:
+    """Bars that reach to the right from zero, centred on `y`."""
+    return Polygons(bars(y, length, width).corners[..., ::-1], colour=colour, label=label)

@@ -8,7 +8,7 @@ from dimwidgets.arrays import Array
 from dimwidgets.datasets import Dataset
 from dimwidgets.holdout import Errors, Split
 from dimwidgets.plots.colours import BLUE, by_value
-from dimwidgets.plots.marks import Labels, Mark, Picture, Points, Polygons, Segments, bars, pairs
+from dimwidgets.plots.marks import Labels, Mark, Picture, Points, Segments, lying_bars, pairs
 from dimwidgets.plots.scene import Panel
 
 MOST_NAMED_BARS = 20
@@ -47,7 +47,7 @@ def weights_panel(weights: Array, data: Dataset) -> Panel:
         picture = Picture(shades.codes.reshape(height, width), (0, width, 0, height), colour=shades)
         return Panel([picture], title=f"{title}, by pixel", is_map=True, axes=False)
     if len(weights) <= MOST_NAMED_BARS:
-        lying = Polygons(bars(-places, weights).corners[..., ::-1], colour=BLUE)
+        lying = lying_bars(-places, weights)
         ticks = dict(zip(map(float, -places), names, strict=True))
         return Panel([lying], title=title, xlabel=unit, xlim=(0, 1.05 * weights.max() or 1), yticks=ticks)
     tops, heaviest = pairs(places, weights), np.argsort(-weights)[:HEAVIEST_NAMED]

@@ -7,6 +7,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from dimwidgets import KNN, NCA, datasets
 from dimwidgets.methods.knn import ALGORITHMS, consistency_score, running_vote
+from tools.lessons import textbook
 
 
 def blobs(n, p, classes):
@@ -22,8 +23,7 @@ def test_is_a_scikit_learn_estimator(estimator, check):
 def test_running_vote_matches_a_plain_count():
     rng = np.random.default_rng(0)
     codes, neighbours = rng.integers(0, 4, 30), rng.integers(0, 30, (50, 12))
-    # Among equals, max keeps the first, which is the nearest.
-    expected = [[max(row[:k], key=row[:k].count) for k in range(1, 13)] for row in codes[neighbours].tolist()]
+    expected = [[textbook(13).elect(row[:k]) for k in range(1, 13)] for row in codes[neighbours].tolist()]
     np.testing.assert_array_equal(running_vote(neighbours, codes), expected)
 
 

@@ -3,8 +3,8 @@ from itertools import islice, pairwise
 
 import numpy as np
 import pytest
-from scipy.spatial.distance import cdist, pdist
-from scipy.special import log_softmax, logsumexp
+from scipy.spatial.distance import pdist
+from scipy.special import logsumexp
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -18,22 +18,18 @@ from dimwidgets.methods.nca_scores import (
     p_correct,
     perplexities,
 )
+from tools.lessons import textbook
 
 WINE = datasets.load("wine")
 
 
-def log_p(Y):
-    d = cdist(Y, Y, "sqeuclidean")
-    np.fill_diagonal(d, np.inf)
-    return log_softmax(-d, axis=1)
-
-
 def plain_score(Y, y, objective):
-    logs, same = log_p(Y), (y[:, None] == y) & ~np.eye(len(y), dtype=bool)
+    if objective == "expected":
+        return textbook(12).expected_score(Y, y)
+    logs, same = textbook(12).log_chances(Y), (y[:, None] == y) & ~np.eye(len(y), dtype=bool)
     if objective == "pairwise":
         return logs[same].mean()
-    log_right = logsumexp(np.where(same, logs, -np.inf), axis=1)[same.any(axis=1)]
-    return (np.exp(log_right) if objective == "expected" else log_right).sum() / len(y)
+    return logsumexp(np.where(same, logs, -np.inf), axis=1)[same.any(axis=1)].sum() / len(y)
 
 
 def problem(n, rank):
@@ -69,6 +65,11 @@ def test_score_and_gradient_match_numpy_and_its_finite_differences(objective, n,
         assert np.vdot(gradient, step) == pytest.approx((up - down) / 2, rel=1e-3, abs=1e-12)
 
 
+def test_gradient_is_the_lessons_formula():
+    A, X, y = problem(60, 2)
+    np.testing.assert_allclose(objective_and_gradient(A, X, y)[1], textbook(12).gradient(A, X, y), atol=1e-6)
+
+
 def test_gradient_sums_over_every_wave_of_blocks():
     A, X, y = problem(2200, 2)
     up, down = (plain_score(X @ (A * factor).T, y, "expected") for factor in (1.0001, 0.9999))
@@ -87,7 +88,7 @@ def test_softmax_survives_distances_that_underflow(objective, rank):
 def test_row_scores_and_perplexities_match_numpy():
     A, X, y = problem(150, 2)
     Y = X @ A.T
-    p = np.exp(log_p(Y))
+    p = np.exp(textbook(12).log_chances(Y))
     right = (p * (y[:, None] == y)).sum(axis=1)
     np.testing.assert_allclose(p_correct(Y, y), right, atol=1e-5)
     np.testing.assert_allclose(perplexities(Y), np.prod(p**-p, axis=1), rtol=1e-4)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from dimwidgets import datasets
+from dimwidgets.demos import demo
 from dimwidgets.plots.marks import Points
 from dimwidgets.widgets import LinearCompare, NCAExplorer
 from tools.driving import FakeBrowser, fingerprint
@@ -119,3 +120,18 @@ def test_the_lasso_selects_held_out_rows_too():
     view = LinearCompare().run()
     FakeBrowser(view).send("lasso", rows=view.split.test[:3].tolist())
     np.testing.assert_array_equal(view.selected, view.split.test[:3])
+
+
+def test_the_rings_are_learned_by_heart_until_standardising_is_turned_off():
+    view = demo("learning-by-heart").run()
+    assert view.frame.errors.training < 0.06 < 0.7 < view.frame.errors.test
+    view.controls["standardize"].value = False
+    assert view.run().frame.errors.test < 0.03
+    assert set(view.scene().panels[1].marks[-1].texts) == {"ring x", "ring y"}
+
+
+def test_the_rings_emerge_early_and_drown_in_noise():
+    view = demo("hidden-rings")
+    assert view.run(15).frame.errors.test < 0.1
+    view.controls["data_noise"].value = 20
+    assert view.run().frame.errors.test > 0.6

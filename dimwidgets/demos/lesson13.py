@@ -1,0 +1,27 @@
+"""Nearest neighbours and learned metrics."""
+
+from dimwidgets.demos.presets import preset
+from dimwidgets.widgets import NCAExplorer
+from dimwidgets.widgets.teaching.decision_surface import DecisionSurface
+from dimwidgets.widgets.teaching.rank_errors import RankErrors
+
+
+@preset(lesson=13)
+def decision_surface() -> DecisionSurface:
+    """Fifteen neighbours trace a winding border; one follows the noise, and 75 blur it away."""
+    return DecisionSurface()
+
+
+@preset(lesson=13)
+def rank_against_error() -> RankErrors:
+    """Eight learned directions classify the digits nearly as well as all 64 pixels."""
+    return RankErrors()
+
+
+@preset(lesson=13)
+def diagonal_metric() -> NCAExplorer:
+    """A diagonal A picks the two ring columns out of twelve."""
+    settings = {"n": 600, "dimensions": 12}
+    return NCAExplorer(
+        "rings", settings=settings, choices=["rings"], n_components=None, diagonal=True, unfold=["diagonal"]
+    )
