@@ -12,11 +12,12 @@ ENTROPY_TOLERANCE = 2e-6  # nats, so also the relative error of the perplexity
 @inlined
 def _gaussian(squared: Array, nearest: np.float32, beta: np.float32, p: Array) -> tuple[float, float]:
     """Fill p_j ∝ exp(-beta d_j²); return its entropy H and the slope -dH / d log(beta)."""
+    for j in range(len(p)):
+        p[j] = exp32(-min(beta * (squared[j] - nearest), f32(100)))  # the shift keeps it from underflowing
+    # The sums have their own loop: one that also writes adds in another order when short arrays lie close.
     total = first = second = f32(0)
     for j in range(len(p)):
-        energy = min(beta * (squared[j] - nearest), f32(100))  # the shift keeps the sum from underflowing
-        weight = exp32(-energy)
-        p[j] = weight
+        weight, energy = p[j], min(beta * (squared[j] - nearest), f32(100))
         total += weight
         first += weight * energy
         second += weight * energy * energy

@@ -89,12 +89,12 @@ class MDS(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iterative):
 
     def steps(self, X: Any, y: Any = None, *, start: Frame | None = None) -> Iterator[MDSFrame]:
         """The start, then one frame an iteration; the stress never rises. See `Iterative.steps`."""
-        check_number("n_components", self.n_components, 1, whole=True)
         check_number("n_init", self.n_init, 1, whole=True)
         check_number("max_iter", self.max_iter, 0, whole=True)
         if self.tol is not None:
             check_number("tol", self.tol, 0)
         pairs = pairs_for(X, self.stress, self.metric, self.n_jobs)
+        check_number("n_components", self.n_components, 1, max(pairs.n, 100), whole=True)
         init = self._checked_init(pairs.n)
         tol = (1e-7 if pairs.n <= 400 else 2e-5) if self.tol is None else self.tol
         run = Run(pairs, self.stress, self.n_components, self.max_iter, tol)
