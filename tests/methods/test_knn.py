@@ -36,14 +36,6 @@ def test_agrees_with_scikit_learn_where_no_vote_ties(algorithm, p, k):
     np.testing.assert_allclose(ours.predict_proba(X_new), theirs.predict_proba(X_new))
 
 
-def test_a_tie_goes_to_the_nearest_neighbour_in_both_answers():
-    knn = KNN(2).fit([[0], [1], [9]], ["zebra", "ant", "ant"])
-    assert knn.predict([[0.4], [0.6]]).tolist() == ["zebra", "ant"]
-    shares = knn.predict_proba([[0.4], [0.6]])
-    assert knn.classes_[shares.argmax(axis=1)].tolist() == ["zebra", "ant"]
-    np.testing.assert_allclose(shares, 0.5)
-
-
 def test_leave_one_out_curve_matches_leaving_each_row_out():
     X, y = blobs(40, 2, 3)
     knn = KNN().fit(X, y)

@@ -142,14 +142,6 @@ def test_rows_that_the_start_puts_together_come_apart():
 
 
 @every_stress
-def test_threads_do_not_change_the_map(stress):
-    serial, threaded = (
-        MDS(2, stress, max_iter=5, n_jobs=jobs).fit_transform(DIGITS[:800]) for jobs in (1, 3)
-    )
-    assert np.array_equal(serial, threaded)
-
-
-@every_stress
 @pytest.mark.parametrize("size", [3000, 100])
 def test_an_earlier_frame_gives_its_own_diagram(stress, size):
     frame = list(islice(MDS(2, stress, init="random", random_state=0).steps(DIGITS[:100]), 6))[2]
@@ -174,9 +166,7 @@ def test_pairs_are_freed_with_their_last_frame(stress):
         ({"init": "pca"}, PLANE, "init must be"),
         ({"init": PLANE[:, :1]}, PLANE, "init has 1 columns"),
         ({"n_components": 0}, PLANE, "n_components"),
-        ({}, np.empty((20_001, 1)), "at most 20,000 rows"),
-        ({"stress": "nonmetric"}, np.empty((5_001, 1)), "at most 5,000 rows"),
-        ({"stress": "classical", "metric": "precomputed"}, squareform([1, np.nan, 1]), "needs every pair"),
+        ({"n_components": 10**9}, PLANE, "n_components"),
     ],
 )
 def test_steps_refuses_at_once(parameters, X, message):

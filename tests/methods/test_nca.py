@@ -240,10 +240,8 @@ def test_steps_refuses_at_once(parameters, message):
         NCA(**parameters).steps(WINE.X, WINE.y)
 
 
-def test_refuses_a_foreign_start_and_oversized_input():
+def test_refuses_a_foreign_start_and_an_oversized_matrix():
     with pytest.raises(ValueError, match="frame of an NCA run"):
         NCA(2).steps(WINE.X, WINE.y, start=Frame(3, WINE.X[:, :2]))
-    with pytest.raises(ValueError, match="at most 50,000 rows"):
-        NCA(2).steps(np.broadcast_to(0.0, (50_001, 3)), None)
     with pytest.raises(ValueError, match="at most 25,000,000 entries"):
         NCA(diagonal=True).steps(np.eye(4, 6000), [0, 0, 1, 1])

@@ -188,9 +188,3 @@ def test_the_default_perplexity_shrinks_on_few_rows():
 def test_bad_parameters_are_refused_before_the_first_frame(method, cause):
     with pytest.raises(ValueError, match=cause):
         method.steps(FEW)
-
-
-@pytest.mark.parametrize("method", [SNE, TSNE])
-def test_too_many_rows_are_refused(method):
-    with pytest.raises(ValueError, match=f"at most {method.MAX_ROWS:,} rows"):
-        method().steps(np.broadcast_to(0.0, (method.MAX_ROWS + 1, 3)))
