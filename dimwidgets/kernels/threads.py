@@ -45,6 +45,8 @@ def over_blocks(
     The blocks do not depend on the number of threads, so neither does any sum over the results.
     Ctrl-C takes effect between blocks: keep each well under a second.
     """
+    if 0 < count <= block:
+        return [function(0, count, *args)]
     starts = range(0, count, block)
     waiting = deque(starts)
     results: dict[int, Result] = {}

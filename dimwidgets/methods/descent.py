@@ -41,11 +41,11 @@ def descend(
     Y = as_coordinates(start.embedding)
     velocity, calm = np.zeros_like(Y), np.ones_like(Y[0])
     zoom, warm_up = 1.0, RESUMED_WARM_UP if start.iteration else WARM_UP
-    repulsion = objective.repulsion_for_run()
+    attraction, repulsion = objective.attraction_for_run(), objective.repulsion_for_run()
     yield ForceFrame(start.iteration, Y[:dims].T, objective, 1.0)
     for step, iteration in enumerate(range(start.iteration, max_iter)):
         early = min(1.0, max(0.0, (EASE_UNTIL - iteration) / (EASE_UNTIL - EASE_FROM)))
-        pull, stiffness = objective.attraction(Y, dims)
+        pull, stiffness = attraction(Y, dims)
         if step % objective.refresh == 0:
             push = repulsion(Y, dims)[0]
             factor = exaggeration**early  # a sudden release would make the map burst

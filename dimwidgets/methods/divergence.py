@@ -6,12 +6,14 @@ and the last pushes all points apart. A method supplies only that last term.
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dimwidgets.arrays import Array
-from dimwidgets.kernels.attraction import attract, pack, spring_energy
+from dimwidgets.kernels.attraction import Edges, attract, pack, spring_energy
+from dimwidgets.kernels.springs import split_springs
 from dimwidgets.kernels.threads import over_blocks
 from dimwidgets.methods.affinities import Affinities
 from dimwidgets.methods.forces import Explanation
@@ -19,6 +21,7 @@ from dimwidgets.methods.inputs import check_number
 
 EDGES_PER_BLOCK = 150_000
 PAIRS_PER_BLOCK = 900_000
+WEAK_REFRESH = 4  # for how many steps the pull of the weak springs serves
 
 
 def as_coordinates(embedding: Array) -> Array:
@@ -35,10 +38,10 @@ def packed(Y: Array) -> Array:
     return plane
 
 
-def even_block(count: int, cost: int, cost_per_block: int) -> int:
-    """The length of a block when `count` items share `cost`: one block, or an even number up to 256."""
+def even_block(items: int, cost: int, cost_per_block: int) -> int:
+    """The length of a block when `items` share `cost`: one block, or an even number up to 256."""
     blocks = min(max(1, cost // (2 * cost_per_block) * 2), 256)
-    return -(-count // blocks)
+    return -(-items // blocks)
 
 
 class Divergence:
@@ -64,11 +67,39 @@ class Divergence:
 
     def attraction(self, Y: Array, dims: int) -> tuple[Array, Array]:
         """The pull 4 Σ_j p_ij (y_j - y_i) / (1 + d²/dof) on each point, and the stiffness of its springs."""
-        sums = np.empty((4, self.n_rows), np.float32)
-        inputs = (self.affinities.edges, Y, packed(Y), np.float32(self.dof), dims == 3, sums)
-        over_blocks(attract, self.n_rows, self._edge_block, *inputs, n_jobs=self.n_jobs)
-        sums *= 4
+        sums = 4 * self._pull(self.affinities.edges, Y, dims)
         return sums[:3], sums[3]
+
+    def attraction_for_run(self) -> Callable[[Array, int], tuple[Array, Array]]:
+        """`attraction` for the maps of one run in turn.
+
+        Most springs are weak and long, so their pull changes slowly. A run that reuses its repulsion
+        reuses that too, as molecular dynamics does with its slow forces (Streett and others, 1978).
+        """
+        if self.refresh == 1:
+            return self.attraction
+        n, (_, columns, p) = self.n_rows, self.affinities.edges
+        starts, columns, p = split = np.empty(2 * n + 1, np.int64), np.empty_like(columns), np.empty_like(p)
+        split_springs(self.affinities.edges, split)
+        p *= 4
+        strong, weak = (starts[: n + 1], columns, p), (starts[n:], columns, p)
+        steps, slow = count(), np.empty(0)
+
+        def attraction(Y: Array, dims: int) -> tuple[Array, Array]:
+            nonlocal slow
+            if next(steps) % WEAK_REFRESH == 0:
+                slow = self._pull(weak, Y, dims)
+            sums = self._pull(strong, Y, dims) + slow
+            return sums[:3], sums[3]
+
+        return attraction
+
+    def _pull(self, edges: Edges, Y: Array, dims: int) -> Array:
+        sums = np.empty((4, self.n_rows), np.float32)
+        block = even_block(self.n_rows, int(edges[0][-1] - edges[0][0]), EDGES_PER_BLOCK)
+        inputs = (edges, Y, packed(Y), np.float32(self.dof), dims == 3, sums)
+        over_blocks(attract, self.n_rows, block, *inputs, n_jobs=self.n_jobs)
+        return sums
 
     def loss(self, embedding: ArrayLike) -> float:
         """KL(P‖Q) of a map of shape (n_rows, 1 to 3), in nats; for conditional SNE, the sum over the rows."""

@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
-from scipy.special import log_softmax, xlogy
+from scipy.special import log_softmax
 
 from dimwidgets import SNE, TSNE
-from dimwidgets.methods.divergence import as_coordinates
+from dimwidgets.methods.divergence import WEAK_REFRESH, as_coordinates
+from tools.lessons import textbook
 
 random = np.random.default_rng(0)
 X = random.normal(size=(40, 5))
@@ -15,16 +16,17 @@ METHODS = [SNE(), SNE(symmetric=True), TSNE(), TSNE(dof=0.4), TSNE(dof=20), TSNE
 
 def p_and_log_q(method, Y):
     affinities = method.objective(X).affinities
-    squared = cdist(Y, Y, "sqeuclidean") + np.diag(np.full(len(Y), 1e300))
-    log_w = -squared if isinstance(method, SNE) else -method.dof * np.log1p(squared / method.dof)
-    if getattr(method, "symmetric", True):
+    if isinstance(method, TSNE):
+        with np.errstate(divide="ignore"):
+            return affinities.joint.toarray(), np.log(textbook(8).student_q(Y, method.dof))
+    log_w = -textbook(7).squared_distances(Y)
+    if method.symmetric:
         return affinities.joint.toarray(), log_softmax(log_w)
     return affinities.conditional.toarray(), log_softmax(log_w, axis=1)
 
 
 def kl(method, Y):
-    P, log_Q = p_and_log_q(method, Y)
-    return np.sum(xlogy(P, P) - P * log_Q)
+    return textbook(7).kl(*p_and_log_q(method, Y))
 
 
 @pytest.mark.parametrize("spread", [0.3, 3, 40])  # at 40, every exp(-d²) of some rows underflows
@@ -39,6 +41,14 @@ def test_loss_and_gradient_match_the_formula(method, dims, spread):
     for direction in directions:
         slope = (kl(method, Y + 1e-5 * direction) - kl(method, Y - 1e-5 * direction)) / 2e-5
         assert np.vdot(gradient, direction) == pytest.approx(slope, abs=1e-3 * np.linalg.norm(gradient))
+
+
+@pytest.mark.parametrize("dof", [0.4, 1, 20])
+def test_the_lessons_loss_and_gradient_hold_for_any_tail(dof):
+    Y, objective = np.random.default_rng(3).normal(size=(len(X), 2)), TSNE(dof=dof).objective(X)
+    P = objective.affinities.joint.toarray()
+    assert objective.loss(Y) == pytest.approx(textbook(8).tsne_loss(P, Y, dof), rel=1e-4)
+    np.testing.assert_allclose(objective.gradient(Y), textbook(8).tsne_gradient(P, Y, dof), atol=1e-6)
 
 
 @pytest.mark.parametrize("method", METHODS, ids=repr)
@@ -99,3 +109,15 @@ def test_an_old_tree_is_still_accurate():
     repulsion(as_coordinates(Y), 2)
     moved = as_coordinates(np.random.default_rng(2).permutation(Y))
     assert_close_forces(repulsion(moved, 2), exact.repulsion(moved, 2))
+
+
+@pytest.mark.parametrize("perplexity", [1, 30])
+def test_a_run_renews_the_strong_springs_at_once_and_the_weak_ones_in_turn(perplexity):
+    before = clumps(2, 10)
+    objective = TSNE(perplexity=perplexity).objective(np.vstack([before[:-200], before[[0] * 200]]))
+    Y, attraction = as_coordinates(before), objective.attraction_for_run()
+    np.testing.assert_allclose(attraction(Y, 2)[0], objective.attraction(Y, 2)[0], rtol=1e-3, atol=1e-8)
+    slack = objective.attraction(0 * Y, 2)[1]  # at distance 0 a spring's stiffness is its weight
+    stiffnesses = [attraction(0 * Y, 2)[1] for _ in range(WEAK_REFRESH)]
+    assert (stiffnesses[0] > 0.799 * slack).all()
+    np.testing.assert_allclose(stiffnesses[-1], slack, rtol=1e-5)
