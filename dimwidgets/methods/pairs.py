@@ -87,7 +87,7 @@ class Pairs:
         return packed if _typical(packed) > DROWNED else self._pack(np.float64)
 
     def _pack(self, precision: type) -> Array:
-        packed = np.empty(self.count, precision)
+        packed: Array = np.empty(self.count, precision)
         if self.precomputed:
             for i, first in enumerate(self._row_starts):
                 np.divide(self.table[i, i + 1 :], self.unit, out=packed[first : first + self.n - i - 1])

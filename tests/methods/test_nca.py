@@ -245,3 +245,11 @@ def test_refuses_a_foreign_start_and_an_oversized_matrix():
         NCA(2).steps(WINE.X, WINE.y, start=Frame(3, WINE.X[:, :2]))
     with pytest.raises(ValueError, match="at most 25,000,000 entries"):
         NCA(diagonal=True).steps(np.eye(4, 6000), [0, 0, 1, 1])
+
+
+@pytest.mark.parametrize("scale", [5, 50])
+def test_rows_out_of_reach_are_skipped_without_changing_a_score(scale):
+    A, X, y = problem(700, 2)
+    Y = scale * X @ A.T
+    chances = np.exp(textbook(12).log_chances(Y))
+    np.testing.assert_allclose(p_correct(Y, y), (chances * (y[:, None] == y)).sum(axis=1), atol=1e-3)

@@ -154,3 +154,11 @@ def test_threads_share_one_search_and_cannot_spoil_it():
 def test_refusals(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_start_from_sketches_matches_the_principal_scores():
+    pixels = datasets.load("mnist").X[:2000]
+    search, expected = Neighbours(pixels), PCA(2, random_state=0).fit_transform(pixels)
+    assert np.linalg.norm(search.principal_scores(2) * search.scale - expected) < 0.02 * np.linalg.norm(
+        expected
+    )
