@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 
 from dimwidgets.arrays import Array
+from dimwidgets.methods.inputs import check_number
 from dimwidgets.plots.colours import BLUE, CLASS_COLOURS, MUTED
 from dimwidgets.plots.marks import Line, Mark, Segments, pairs
 from dimwidgets.plots.render import draw
@@ -60,4 +61,5 @@ def tail_panel(dof: float) -> Panel:
 
 def tail_curves(dof: float = 1.0, *, ax: Axes | None = None) -> Axes:
     """The weight (1 + d²/dof)^-dof beside exp(-d²), with arrows between distances of equal weight."""
+    check_number("dof", dof, 0.1, 100)
     return draw(tail_panel(dof), ax)

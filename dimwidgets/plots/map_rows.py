@@ -25,6 +25,6 @@ def map_row(
     if len(ax) != len(maps):
         raise ValueError(f"{len(maps)} maps need {len(maps)} axes, not {len(ax)}.")
     return [
-        scatter_map(embedding, labels, title=title, legend=legend if axes is ax[-1] else False, ax=axes)
+        scatter_map(embedding, labels, title=title, legend=axes is ax[-1] and legend, ax=axes)
         for (title, embedding), axes in zip(maps.items(), ax, strict=True)
     ]

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
-from scipy.special import softmax
 from scipy.stats import entropy
 
 from dimwidgets.methods.affinities import Affinities, count_neighbours
 from dimwidgets.methods.neighbours import Neighbours
+from tools.lessons import textbook
 
 X = np.random.default_rng(0).normal(size=(200, 6)) * [50, 20, 10, 5, 1, 1]
 
@@ -24,15 +24,14 @@ def test_every_row_reaches_the_perplexity(perplexity, exact):
 def test_rows_are_gaussians_with_sigmas_in_the_units_of_the_data(metric):
     affinities = Affinities(Neighbours(X, metric), 12, exact=True)
     squared = cdist(X, X, metric) ** 2 + np.diag(np.full(len(X), np.inf))
-    expected = softmax(-squared / (2 * affinities.sigmas[:, None] ** 2), axis=1)
+    expected = textbook(7).picks(squared, affinities.sigmas[:, None])
     np.testing.assert_allclose(affinities.conditional.toarray(), expected, atol=1e-5)
 
 
 @pytest.mark.parametrize("exact", [False, True])
 def test_joint_is_the_mean_of_both_directions(exact):
     affinities = Affinities(X, 8, exact=exact)
-    conditional = affinities.conditional.toarray()
-    expected = (conditional + conditional.T) / (2 * len(X))
+    expected = textbook(8).joint_probabilities(affinities.conditional.toarray())
     np.testing.assert_allclose(affinities.joint.toarray(), expected, atol=1e-9, rtol=1e-6)
 
 

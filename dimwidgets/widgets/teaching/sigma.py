@@ -30,12 +30,12 @@ class SigmaPicker(View):
 
     def __init__(self, **opening: Any) -> None:
         super().__init__()
-        self.X = datasets.load("nested_clusters", n=120, dimensions=2, ratio=4).X
+        self.X = datasets.load("nested_clusters", n=120, dimensions=2, ratio=3).X
         self._neighbours = Neighbours(self.X)
         self._squared = cdist(self.X, self.X, "sqeuclidean") + np.diag(np.full(len(self.X), np.inf))
         outwards = np.linalg.norm(self.X, axis=1).argsort()
         self.central, self.row = int(outwards[0]), int(outwards[-12])
-        self.add("perplexity", controls.log_slider("perplexity", 10, 2, 100))
+        self.add("perplexity", controls.log_slider("perplexity", 20, 2, 100))
         self.add("shared", controls.switch("one σ for all rows"))
         self.changed("perplexity")
         self.open_with(opening)
@@ -74,12 +74,12 @@ class SigmaPicker(View):
     def _data_panel(self, p: Array) -> Panel:
         X, likely = self.X, np.flatnonzero(p > 0.01)
         marks = [
-            Points(X, size=6, colour=MUTED, rows=all_rows(len(X))),
+            Points(X, size=5, colour=MUTED, opacity=0.7, rows=all_rows(len(X))),
             Segments(X[np.full(len(likely), self.row)], X[likely], colour=BLUE, label="p above 0.01"),
         ]
         for name, row, colour in self._shown():
             marks.append(Line(X[row] + self.sigmas[row] * CIRCLE, colour=colour, fits=False))
-            marks.append(Points(X[[row]], size=10, colour=colour, label=name))
+            marks.append(Points(X[[row]], size=7, colour=colour, label=name))
         return Panel(
             marks, "the data; each circle has radius σ", "column 1", "column 2", is_map=True, width=1.5
         )
