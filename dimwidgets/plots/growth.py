@@ -14,7 +14,7 @@ from dimwidgets.plots.marks import Labels, Line, Mark, Segments, pairs
 from dimwidgets.plots.render import draw
 from dimwidgets.plots.scene import Panel
 
-COUNTS = np.arange(10, 81)
+COUNTS = np.arange(10, 81, 10)
 
 
 def growth_plot(tables: Mapping[str, ArrayLike], *, ax: Axes | None = None) -> Axes:
@@ -23,7 +23,7 @@ def growth_plot(tables: Mapping[str, ArrayLike], *, ax: Axes | None = None) -> A
     ends = pairs(np.minimum(8 ** (1 / slopes), 4), COUNTS[0] * np.minimum(4**slopes, 8))
     marks: list[Mark] = [
         Segments(pairs([1, 1, 1], COUNTS[0]), ends, dashed=True, colour=MUTED),
-        Labels(ends, [f"slope {slope}" for slope in slopes], colour=MUTED),
+        Labels(ends * [0.97, 1.12], [f"slope {slope}" for slope in slopes], colour=MUTED, centred=True),
     ]
     for (name, X), colour in zip(tables.items(), class_palette(len(tables)), strict=True):
         marks.append(Line(pairs(_radii(X), COUNTS), colour=colour, label=name, width=2.5))
@@ -32,7 +32,7 @@ def growth_plot(tables: Mapping[str, ArrayLike], *, ax: Axes | None = None) -> A
         xlabel="radius ÷ the radius that holds 10 rows",
         ylabel="rows in the ball",
         xlim=(0.95, 5.5),
-        ylim=(9.5, 95),
+        ylim=(9.5, 100),
         xticks={k: str(k) for k in (1, 2, 3, 4)},
         yticks={k: str(k) for k in (10, 20, 40, 80)},
         xlog=True,

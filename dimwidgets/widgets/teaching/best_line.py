@@ -16,8 +16,8 @@ from dimwidgets.plots.split import split_panel
 from dimwidgets.widgets import controls
 from dimwidgets.widgets.view import Pointer, View
 
-XLIM, YLIM = (8, 72), (1, 43)
-HANDLES = np.array([-19.0, 19.0])
+CORNERS = np.array([[8, -1], [72, 45]])  # of the picture, until a city is dropped outside it
+HANDLES = np.array([-21.5, 21.5])
 GRIPS = np.linspace(-60, 60, 121)  # unseen handles, so that the line can be held anywhere
 ELBOW_ROOM = 1.2  # no grip lies this near a city, which must stay easy to pick up
 DEGREES = np.arange(181)
@@ -53,7 +53,7 @@ class BestLine(View):
         with self.adjusting():
             if pointer.mark == "city":
                 self.X = self.X.copy()
-                self.X[pointer.index] = place.clip(*np.transpose([XLIM, YLIM]))
+                self.X[pointer.index] = place
                 self._follow()
             else:
                 self.controls["follow"].value = False
@@ -75,11 +75,13 @@ class BestLine(View):
     def caption(self) -> str:
         (variance, shared), (_, residual) = np.cov(self.scores().T, bias=True)
         first, second = self.directions()[0]
-        correlation = round(shared / np.sqrt(variance * residual), 2) + 0.0
-        return (
-            f"φ = ({first:.3f}, {second:.3f}) · variance {variance:.1f} + residual {residual:.1f}"
-            f" = {variance + residual:.1f} · correlation of along and across {correlation:.2f}"
-        ).replace("-", "−")
+        readings = [
+            f"φ = ({first:.3f}, {second:.3f})",
+            f"variance {variance:.1f} + residual {residual:.1f} = {variance + residual:.1f}",
+        ]
+        if self["beside"] == BESIDE[1]:
+            readings.append(f"correlation {shared / np.sqrt(variance * residual):z.2f}")
+        return " · ".join(readings).replace("-", "−")
 
     def _follow(self) -> None:
         if self["follow"]:
@@ -92,7 +94,7 @@ class BestLine(View):
         mean, (along, across) = self.X.mean(axis=0), self.directions()
         feet, grips, handles = (mean + np.outer(at, along) for at in (self.scores()[:, 0], GRIPS, HANDLES))
         grips[np.linalg.norm(grips[:, None] - self.X, axis=2).min(axis=1) < ELBOW_ROOM] = np.nan
-        far = np.array([[-200], [200]])
+        far = np.array([[-1000], [1000]])
         marks: list[Mark] = [
             Segments(self.X, feet, colour=ORANGE, opacity=0.55),
             Line(mean + far * along, colour=BLUE),
@@ -103,9 +105,11 @@ class BestLine(View):
         ]
         if self["beside"] == BESIDE[1]:
             marks.insert(0, Line(mean + far * across, colour=ORANGE, dashed=True))
-        title = "drag the line, or a city"
+        held = np.vstack([CORNERS, self.X - 2, self.X + 2])
+        xlim, ylim = zip(held.min(axis=0), held.max(axis=0), strict=True)
+        title = "the best line: drag a city" if self["follow"] else "drag the line, or a city"
         return Panel(
-            marks, title, "population", "ad spending", XLIM, YLIM, is_map=True, width=1.45, name="map"
+            marks, title, "population", "ad spending", xlim, ylim, is_map=True, width=1.45, name="map"
         )
 
     def _trade_off(self) -> Panel:
@@ -128,5 +132,6 @@ class BestLine(View):
             Rule(x=0, colour=ORANGE),
             Points(self.scores(), size=6, opacity=0.75, rows=all_rows(len(self.X))),
         ]
-        span = -30, 30
+        reach = max(30, 1.05 * abs(self.scores()).max())
+        span = -reach, reach
         return Panel(marks, "", "along the line", "across the line", span, span, is_map=True, name="scores")

@@ -25,6 +25,7 @@ class BestPlane(View):
 
     def __init__(self, **settings: Any) -> None:
         super().__init__()
+        self.turn = 0.05, 0.3
         self.X = _three_groups()
         self._axes = PCA().fit(self.X).components_
         self.add("tilt", controls.slider("tilt", 0.0, -90.0, 90.0, 1.0))

@@ -89,10 +89,8 @@ class Shadow(View):
 
     def _prepare(self) -> None:
         data = self._chooser.data
-        if data.X.shape[1] != 3 or len(data.X) <= NEIGHBOURS:
-            raise ValueError(
-                f"A shadow needs 3 columns and over {NEIGHBOURS} rows, not shape {data.X.shape}."
-            )
+        if data.X.shape[1] != 3 or len(data.X) < 3:
+            raise ValueError(f"A shadow needs 3 columns and at least 3 rows, not shape {data.X.shape}.")
         self.X = data.X - (data.X.min(axis=0) + data.X.max(axis=0)) / 2  # the point that a panel turns about
         self._radius = float(np.linalg.norm(self.X, axis=1).max())
         self._neighbours = _nearest(self.X)
@@ -112,7 +110,7 @@ class Shadow(View):
 
 
 def _nearest(table: Array) -> Array:
-    return np.asarray(KDTree(table).query(table, NEIGHBOURS + 1)[1][:, 1:])
+    return np.asarray(KDTree(table).query(table, min(NEIGHBOURS, len(table) // 2) + 1)[1][:, 1:])
 
 
 def _recipe(weights: Array) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from dimwidgets.widgets.teaching.best_line import XLIM, YLIM, BestLine
+from dimwidgets.widgets.teaching.best_line import BestLine
 from dimwidgets.widgets.teaching.best_plane import BestPlane
 from tools.driving import FakeBrowser
 from tools.lessons import textbook
@@ -25,7 +25,7 @@ def test_the_line_passes_under_the_pointer_and_the_total_holds(mark, offset, ang
 
 
 def test_the_best_line_is_the_lectures():
-    view = BestLine(follow=True)
+    view = BestLine(follow=True, beside="new coordinates")
     assert round(view["angle"]) == 33
     assert view.caption().startswith("φ = (0.839, 0.544)")
     assert view.caption().endswith(" 0.00")
@@ -37,8 +37,11 @@ def test_the_best_line_is_the_lectures():
 def test_one_city_swings_the_best_line_and_stays_in_sight():
     view = BestLine(follow=True, cities=10)
     before = view["angle"]
-    drag(view, "city", (500, -500), index=3)
-    assert view.X[3].tolist() == [XLIM[1], YLIM[0]]
+    drag(view, "city", (80, -10), index=3)
+    _, xlim, ylim = view.panels()[0].bounds()
+    assert view.X[3].tolist() == [80, -10]
+    assert xlim[1] > 80
+    assert ylim[0] < -10
     assert abs(view["angle"] - before) > 30
     assert abs(view.directions()[0] @ textbook(3).principal_components(view.X, 1)[0][0]) == pytest.approx(1)
 
