@@ -21,7 +21,7 @@ from dimwidgets.methods.inputs import check_number
 
 EDGES_PER_BLOCK = 150_000
 PAIRS_PER_BLOCK = 900_000
-WEAK_REFRESH = 4  # for how many steps the pull of the weak springs serves
+WEAK_REFRESH = 8  # for how many steps the pull of the weak springs serves
 
 
 def as_coordinates(embedding: Array) -> Array:
