@@ -80,6 +80,7 @@ def with_loadings(marks: Sequence[Mark], xy: Array, components: Array, features:
     ends = loadings[shown] * reach / lengths.max()
     starts, anchors = np.zeros((len(shown), 2)), ends
     if len(components) == 1:  # on a line the arrows would hide each other, so stack them below the strip
+        ends = ends / 2  # leaves room for the names
         heights = xy[:, 1].min() - reach * np.arange(1, len(shown) + 1) / 8
         starts, ends, anchors = (
             pairs(0, heights),
@@ -147,4 +148,6 @@ def rebuilt_images(data: Dataset, ranks: Sequence[int], count: int = 10, *, ax: 
     pca, rows = PCA(max(ranks)).fit(data.X), data.sample(count).X
     versions = [rows, *(rebuilt(pca, pca.transform(rows), rank) for rank in ranks)]
     names = ["original", *(f"rank {rank}" for rank in ranks)]
-    return draw(gallery_panel([data.as_images(version) for version in versions], names=names), ax)
+    ax = draw(gallery_panel([data.as_images(version) for version in versions], names=names), ax)
+    ax.set_axis_off()
+    return ax

@@ -103,7 +103,7 @@ class MDSExplorer(Explorer):
             return []
         return [
             Segments(before.embedding, frame.embedding, colour=MUTED, fits=False),
-            Points(before.embedding, 6, hollow=True, colour=MUTED, label="before the change", fits=False),
+            Points(before.embedding, 6, hollow=True, colour=MUTED, label="before the change"),
         ]
 
     def _resumable(self) -> Frame | None:

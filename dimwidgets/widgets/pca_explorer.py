@@ -190,7 +190,7 @@ class PCAExplorer(MapView):
     def _cloud(self, false: Array) -> Panel:
         """The first three scores, where a thread shows how far apart a false pair really is."""
         xyz = self._ranks.scores[:, :3]
-        panel = self.lens.panel(xyz, None, title="the same pairs in 3-D (drag to turn)")
+        panel = self.lens.panel(xyz, None, title="the pairs in 3-D")
         first, second = false[:: 1 + len(false) // MOST_THREADS].T
         threads = Segments(xyz[first], xyz[second], colour=RED, opacity=0.6)
         return replace(panel, marks=[*panel.marks, threads], width=1.7, name="cloud")

@@ -63,6 +63,14 @@ def test_rules_find_a_planted_rank(rule, rank):
     assert PCA(rule).fit(planted(rank)).n_components_ == rank
 
 
+def test_variances_and_loadings_are_the_lessons():
+    X = planted(3)
+    pca, (variances, loadings) = PCA().fit(X), textbook(4).components(X)
+    np.testing.assert_allclose(pca.explained_variance_, variances)
+    np.testing.assert_allclose(abs(pca.components_), abs(loadings), atol=1e-8)
+    np.testing.assert_allclose(pca.explained_variance_ratio_.cumsum(), textbook(4).pve(X))
+
+
 def test_rules_on_a_small_scree():
     assert [share_rank([0.7, 0.2, 0.1], target) for target in (0.5, 0.9, 0.91, 1)] == [1, 2, 3, 3]
     assert elbow_rank([0.5, 0.4, 0.04, 0.03, 0.03]) == 2
