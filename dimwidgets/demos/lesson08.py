@@ -23,7 +23,7 @@ def tail_weight() -> TailExplorer:
 @preset(lesson=8)
 def perplexity_and_iterations() -> TSNEExplorer:
     """A low perplexity shatters the digits, a high one draws them together, and the detail comes last."""
-    return TSNEExplorer("digits", choices=["digits", "mouse_brain"], show="classes")
+    return TSNEExplorer("digits", choices=[], show="classes")
 
 
 @preset(lesson=8)

@@ -2,14 +2,17 @@
 
 from typing import Any
 
+from dimwidgets.methods.tsne import TSNE
 from dimwidgets.plots.crowding import tail_panel
 from dimwidgets.plots.scene import Panel
-from dimwidgets.widgets.neighbour_explorers import TSNEExplorer
+from dimwidgets.widgets.explorer import Explorer
 
 
-class TailExplorer(TSNEExplorer):
-    """A `TSNEExplorer` led by the tail weight, which draws the weight curve of the frame on screen."""
+class TailExplorer(Explorer):
+    """t-SNE led by its tail weight, with the weight curve of the frame on screen."""
 
+    method = TSNE
+    loss_name = "KL divergence"
     shown = ("dof", "max_iter")
     folded = ("perplexity",)
 
