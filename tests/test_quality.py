@@ -11,15 +11,10 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from dimwidgets import quality
 from dimwidgets.methods.neighbours import Neighbours
+from tools.lessons import textbook
 
 X, y = make_blobs(400, 8, centers=5, cluster_std=3, random_state=0)
 MAP = X[:, :2]
-
-
-def ranks(table):
-    distances = cdist(table, table)
-    np.fill_diagonal(distances, -1)
-    return distances.argsort(kind="stable").argsort()
 
 
 @pytest.mark.parametrize("k", [1, 10, 150])
@@ -37,11 +32,14 @@ def test_continuity_is_trustworthiness_backwards():
 
 def test_values_per_point_follow_the_definitions_with_ties():
     data, picture, k = X.round(), MAP.round(), 7
-    true, seen = ranks(data), ranks(picture)
-    false = (seen <= k) & (true > k)
-    penalties = ((true - k) * false).sum(1) * 2 / (k * (2 * len(X) - 3 * k - 1))
-    assert_allclose(quality.trustworthiness(data, picture, k, per_point=True), 1 - penalties)
-    assert_allclose(quality.neighbour_recall(data, picture, k, per_point=True), 1 - false.sum(1) / k)
+    plain = textbook(10)
+    false = (plain.ranks(picture) <= k) & (plain.ranks(data) > k)
+    assert_allclose(
+        quality.trustworthiness(data, picture, k, per_point=True), plain.trustworthiness(data, picture, k)
+    )
+    assert_allclose(
+        quality.neighbour_recall(data, picture, k, per_point=True), plain.neighbours_kept(data, picture, k)
+    )
     near, flagged = quality.false_neighbours(data, picture, k)
     assert_array_equal(np.sort(near[3][flagged[3]]), np.flatnonzero(false[3]))
 
