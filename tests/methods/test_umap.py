@@ -12,17 +12,15 @@ from dimwidgets import KNN, UMAP, quality
 from dimwidgets.methods import cross_entropy
 from dimwidgets.methods.fuzzy import FuzzyGraph, fit_curve
 from dimwidgets.methods.neighbours import Neighbours
+from tools.lessons import textbook
 
 DIGITS, LABELS = load_digits(return_X_y=True)
 BLOBS, GROUPS = make_blobs(300, 6, centers=3, random_state=0)
 
 
 def plain_loss(Y, objective, repulsion=1.0):
-    w = objective.graph.weights.toarray().astype(float)
-    q = 1 / (1 + objective.a * (cdist(Y, Y, "sqeuclidean") + 0.01) ** objective.b)
-    np.fill_diagonal(q, 1e-300)
-    charges = 2.5 * repulsion * w.sum(1)
-    return -((w * np.log(q)).sum() + charges @ np.log1p(-q).mean(1)) / w.sum()
+    W = objective.graph.weights.toarray().astype(float)
+    return textbook(11).umap_loss(Y, W, objective.a, objective.b, repulsion)
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +64,10 @@ def test_the_graph_is_umap_learns(umap_learn, X, k, metric):
 @pytest.mark.parametrize("min_dist", [0, 0.1, 0.5, 1])
 def test_the_curve_is_umap_learns(umap_learn, min_dist):
     assert_allclose(fit_curve(min_dist), umap_learn(f"find_ab_params(1, {min_dist})"), rtol=1e-4)
+
+
+def test_the_graph_is_the_textbooks():
+    assert_allclose(FuzzyGraph(BLOBS, 8).weights.toarray(), textbook(11).fuzzy_graph(BLOBS, 8), atol=2e-4)
 
 
 def test_directed_weights_sum_to_the_log_of_the_neighbourhood():
