@@ -22,7 +22,7 @@ from dimwidgets.methods.whitening import RCA, Whitening
 __all__ = ["CONTESTS", "METHODS", "Result", "compete", "scores"]
 
 NEIGHBOURS = 10
-MOST_STEPS = 40
+MOST_STEPS = 40  # ample for factor analysis and ICA where they have something to find
 GAUSSIAN_LOG_COSH = 0.3746  # the mean of log cosh z for a standard normal z; FastICA moves away from it
 RAW = "raw columns"
 

@@ -44,6 +44,8 @@ class Contest:
 
     def sample(self, seed: int = 0, setting: float | None = None) -> Sample:
         value = self.slider.default if setting is None else self.slider.check(setting)
+        if value > self.slider.high:  # some settings are shares
+            raise ValueError(f"{self.slider.name} must be at most {self.slider.high:g}, not {setting!r}.")
         return self.make(np.random.default_rng(seed), value)
 
 

@@ -6,6 +6,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from dimwidgets import KNN, LDA, datasets
+from tools.lessons import textbook
 
 
 @parametrize_with_checks([LDA()])
@@ -22,6 +23,13 @@ def test_agrees_with_scikit_learn(name):
     np.testing.assert_allclose(Y * np.sign((Y * expected).sum(axis=0)), expected, atol=1e-7)
     np.testing.assert_allclose(ours.explained_variance_ratio_, theirs.explained_variance_ratio_)
     np.testing.assert_allclose(ours.means_, theirs.means_, atol=1e-9)
+
+
+def test_agrees_with_the_textbook():
+    random = np.random.default_rng(0)
+    y = random.integers(4, size=200)
+    X = (random.normal(size=(200, 6)) + random.normal(size=(4, 6))[y]) @ random.normal(size=(6, 6))
+    np.testing.assert_allclose(abs(LDA().fit(X, y).components_), abs(textbook(14).lda(X, y, 3)), rtol=1e-6)
 
 
 @pytest.mark.parametrize("columns", [5, 50_000])
@@ -48,7 +56,7 @@ def test_shrinkage_lets_three_faces_a_person_generalise():
 def test_shrinkage_on_a_wide_table_matches_the_formula():
     X, y = np.random.default_rng(0).normal(size=(10, 30)), np.arange(10) % 2
     means = np.array([X[y == label].mean(axis=0) for label in (0, 1)])
-    covariance = np.cov((X - means[y]).T)
+    covariance = textbook(14).within_covariance(X, y)
     expected = np.linalg.solve(0.7 * covariance + 0.3 * np.diag(covariance.diagonal()), means[1] - means[0])
     ratio = LDA(shrinkage=0.3).fit(X, y).components_[0] / expected
     np.testing.assert_allclose(ratio, ratio[0])

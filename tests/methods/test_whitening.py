@@ -3,6 +3,7 @@ from scipy.spatial.distance import pdist
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from dimwidgets import RCA, Whitening, datasets
+from tools.lessons import textbook
 
 WINE = datasets.load("wine")
 
@@ -22,7 +23,6 @@ def test_whitening_gives_mahalanobis_distances_and_drops_flat_directions():
 def test_rca_makes_the_groups_round_and_puts_the_widest_direction_first():
     groups = np.arange(178) // 4
     Y = RCA().fit_transform(WINE.X, groups)
-    residuals = Y - np.array([Y[groups == group].mean(axis=0) for group in groups])
-    np.testing.assert_allclose(residuals.T @ residuals / 178, np.eye(13), atol=1e-9)
+    np.testing.assert_allclose(textbook(14).within_covariance(Y, groups), np.eye(13), atol=1e-9)
     assert (np.diff(Y.var(axis=0)) < 0).all()
     np.testing.assert_allclose(RCA(2).fit_transform(WINE.X, groups), Y[:, :2], atol=1e-9)
