@@ -8,9 +8,10 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import cache
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -22,8 +23,25 @@ LARGE = 250_000  # cells; no library call on a smaller array takes a second
 
 
 @cache
-def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(CORES, thread_name_prefix="dimwidgets")
+def _pool() -> SimpleQueue[tuple[Future[Any], Callable[[], Any]]]:
+    """Daemon threads that serve a queue. Ctrl-C while a ThreadPoolExecutor starts one hangs Python's exit."""
+    tasks: SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = SimpleQueue()
+
+    def serve() -> None:
+        while True:
+            _fulfil(*tasks.get())
+
+    for _ in range(CORES):
+        threading.Thread(target=serve, name="dimwidgets", daemon=True).start()
+    return tasks
+
+
+def _fulfil(outcome: Future[Result], work: Callable[[], Result]) -> None:
+    if outcome.set_running_or_notify_cancel():
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
 
 
 if hasattr(os, "register_at_fork"):  # a forked child inherits the pool but none of its threads
@@ -63,11 +81,16 @@ def over_blocks(
         finally:
             waiting.clear()  # after an error, the other threads stop too
 
-    helpers = [_pool().submit(work) for _ in range(min(thread_count(n_jobs), len(starts)) - 1)]
-    work()
-    for helper in helpers:
-        if not helper.cancel():  # a helper that a busy pool never started is not waited for
-            helper.result()
+    helpers: list[Future[None]] = [Future() for _ in range(min(thread_count(n_jobs), len(starts)) - 1)]
+    try:
+        for helper in helpers:
+            _pool().put((helper, work))
+        work()
+    finally:
+        waiting.clear()
+        for helper in helpers:
+            if not helper.cancel():  # a helper that a busy pool never started is not waited for
+                helper.result()
     return [results[start] for start in starts]
 
 
@@ -80,14 +103,11 @@ def interruptibly(function: Callable[..., Result], array: Any, *args: Any, **key
         return function(array, *args, **keywords)
     outcome: Future[Result] = Future()
 
-    def work() -> None:
-        try:
-            with serial_blas():
-                outcome.set_result(function(array, *args, **keywords))
-        except Exception as error:
-            outcome.set_exception(error)
+    def work() -> Result:
+        with serial_blas():
+            return function(array, *args, **keywords)
 
-    worker = threading.Thread(target=work, daemon=True)
+    worker = threading.Thread(target=_fulfil, args=(outcome, work), daemon=True)
     worker.start()
     while worker.is_alive():
         worker.join(0.1)  # an endless wait cannot be interrupted on Windows

@@ -24,7 +24,7 @@ from dimwidgets.kernels.threads import interruptibly
 from dimwidgets.methods import progress
 from tests.inputs.cases import NEIGHBOURLY, STRESSES, X, Y, each, make, outcome, result
 
-HANG = 600  # seconds
+HANG = 120  # seconds
 LARGER = np.tile(X, (12, 1)) + np.random.default_rng(0).normal(size=(720, 5)), np.tile(Y, 12)
 LIMITS = {
     **dict.fromkeys(STRESSES, 20_000),
@@ -124,6 +124,7 @@ def bars(monkeypatch):
     screen = io.StringIO()
     monkeypatch.setattr(progress, "tqdm", partial(tqdm, disable=False, file=screen, mininterval=0))
     monkeypatch.setattr(progress, "DELAY", 0)
+    monkeypatch.setattr("dimwidgets.methods.pca.QUICK_CELLS", 0)
     return screen
 
 
