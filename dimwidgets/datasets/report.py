@@ -29,7 +29,10 @@ class Report:
     @property
     def changes(self) -> list[str]:
         """One sentence for each way in which the result differs from the table."""
-        return [*(f"Left out {name!r}: {why}." for name, why in self.left_out.items()), *self.notes]
+        names: dict[str, list[str]] = {}
+        for name, why in self.left_out.items():
+            names.setdefault(why, []).append(name)
+        return [*(f"Left out {listing(group)}: {why}." for why, group in names.items()), *self.notes]
 
     def __repr__(self) -> str:
         lines = [f"{self.rows:,} rows, {len(self.used):,} columns used: {listing(self.used)}."]

@@ -132,7 +132,7 @@ class Recipe:
             fact = f"Column {found[0]!r} alone makes up {min(found[1], 0.999):.1%} of the squared distances"
         if self.scaling == "standardize":
             return f"{fact}. So that units do not dominate the map, the columns are standardised."
-        return f"{fact}, and will dominate the map. If the columns have different units, standardise them."
+        return f"{fact}, and will dominate any map of the columns as they are."
 
     @cached_property
     def _imputed(self) -> Dataset:

@@ -42,8 +42,10 @@ class Workbench:
         """Why there is no map. The widget shows it, and `run` raises it."""
         self._choices = {name: options.pop(name) for name in (*READING, *ROLES, "scaling") if name in options}
         self._method = None if method is None else _method_called(method)
+        if "standardize" in options:  # the method's own parameter, which a default must not overrule
+            self._choices.setdefault("scaling", "none")
+        self._source = None if data is None else Source(data, y, options.pop("filename", None))
         self._settings = options
-        self._source = None if data is None else Source(data, y)
         self._explorer: Any = None
         self._lines: list[str] = []
         self._notice = ""
@@ -197,14 +199,18 @@ class Workbench:
 
     def _tell(self) -> None:
         """`HTML`, unlike `Label`, hands no text between two $ to MathJax; nor may Voilà's page do so."""
-        parts = {"": " ".join(self._lines), "dw-notice": self._notice, "dw-error": self._refusal()}
-        blocks = [f'<div class="{kind}">{html.escape(text)}</div>' for kind, text in parts.items() if text]
-        self._account.value = f'<div class="dw-account tex2jax_ignore mathjax_ignore">{"".join(blocks)}</div>'
+        facts = "".join(_block("dw-fact", line) for line in self._lines)
+        alerts = _block("dw-notice", self._notice) + _block("dw-error", self._refusal())
+        self._account.value = f'<div class="dw-account tex2jax_ignore mathjax_ignore">{facts}{alerts}</div>'
         source = self._source
         self._main.layout.display = None if source else "none"
         self._fold.layout.display = None if source and not source.is_ready else "none"
         if isinstance(self.error, AmbiguousTable):
             self._fold.selected_index = 0
+
+
+def _block(kind: str, text: str) -> str:
+    return text and f'<div class="{kind}">{html.escape(text)}</div>'
 
 
 def _method_called(method: Any) -> str:

@@ -122,6 +122,7 @@ def test_columns_are_standardised_only_where_their_units_differ():
     raw = explore(FRAME, scaling="none")
     assert "'proline' alone makes up 99.8% of the squared distances, and will dominate" in raw.report
     np.testing.assert_array_equal(raw.data.X, WINE.X)
+    np.testing.assert_allclose(explore(FRAME, standardize=False).frame.embedding, raw.frame.embedding)
 
 
 def test_selected_and_saved_rows_count_the_dropped_ones():
