@@ -52,8 +52,8 @@ def calibrate(start: int, stop: int, squared: Array, perplexity: float, p: Array
 
 
 @inlined
-def _transposed(indices: Array, p: Array) -> tuple[Array, Array, Array]:
-    """For each row, the rows that chose it as a neighbour and with what probability: a counting sort."""
+def _transposed(indices: Array) -> tuple[Array, Array]:
+    """For each row, the places in `indices` where others chose it as a neighbour: a counting sort."""
     n, k = indices.shape
     starts = np.empty(n + 2, np.uint32)
     for i in range(n + 2):
@@ -63,20 +63,20 @@ def _transposed(indices: Array, p: Array) -> tuple[Array, Array, Array]:
             starts[indices[i, slot] + 2] += 1
     for i in range(n):
         starts[i + 2] += starts[i + 1]
-    choosers, values = np.empty(n * k, np.uint32), np.empty(n * k, np.float32)
+    choices = np.empty(n * k, np.uint32)
     for i in range(n):
         for slot in range(k):
             j = indices[i, slot] + 1
-            choosers[starts[j]], values[starts[j]] = i, p[i, slot]
+            choices[starts[j]] = i * k + slot
             starts[j] += 1
-    return starts, choosers, values
+    return starts, choices
 
 
 @kernel
 def symmetrise(indices: Array, p: Array, starts: Array, columns: Array, joint: Array, slots: Array) -> None:
     """p_ij = (p(j|i) + p(i|j)) / 2n as compressed sparse rows; `joint` arrives as zeros, `slots` as -1."""
     n, k = indices.shape
-    chooser_starts, choosers, values = _transposed(indices, p)
+    choice_starts, choices = _transposed(indices)
     share = f32(0.5 / n)
     end = 0
     for i in range(n):
@@ -85,11 +85,11 @@ def symmetrise(indices: Array, p: Array, starts: Array, columns: Array, joint: A
             j = indices[i, slot]
             columns[end], joint[end], slots[j] = j, share * p[i, slot], end
             end += 1
-        for edge in range(chooser_starts[i], chooser_starts[i + 1]):
-            j = choosers[edge]
+        for edge in range(choice_starts[i], choice_starts[i + 1]):
+            j = choices[edge] // np.uint32(k)
             is_new = slots[j] < begin  # otherwise i and j chose each other, and the pair has a place
             place = end if is_new else slots[j]
             columns[place] = j
-            joint[place] += share * values[edge]
+            joint[place] += share * p[j, choices[edge] - j * np.uint32(k)]
             end += is_new
     starts[n] = end

@@ -1,4 +1,4 @@
-"""Sort each row's springs into the few strong ones and the many weak ones."""
+"""Pick each row's few strong springs from its many weak ones."""
 
 import numpy as np
 
@@ -29,24 +29,22 @@ def _limit(p: Array) -> tuple[np.float32, int]:
 
 
 @kernel
-def split_springs(P: Edges, split: Edges) -> None:
-    """Fill `split` with 2n rows: the strong springs of every row of P, and then the weak ones."""
+def strong_springs(P: Edges) -> Edges:
+    """The springs of P without the weak ones."""
     starts, columns, p = P
-    places, new_columns, new_p = split
     n = len(starts) - 1
-    limits, spare = np.empty(n, f32), np.empty(n, np.int64)
+    limits, spare, places = np.empty(n, f32), np.empty(n, np.int64), np.empty(n + 1, np.int64)
     places[0] = 0
     for i in range(n):
         length = starts[i + 1] - starts[i]
         limits[i], weak = _limit(p[starts[i] : starts[i + 1]])
         spare[i] = min(weak, (weak - length) % LANES)  # weak springs that fill up the strong ones' lanes
         places[i + 1] = places[i] + length - weak + spare[i]
+    kept_columns, kept_p = np.empty(places[n] + 1, np.uint32), np.empty(places[n] + 1, f32)
     for i in range(n):
-        strong_end, weak_end, room = places[i], places[n + i], spare[i]
+        place, room = places[i], spare[i]
         for edge in range(starts[i], starts[i + 1]):
+            kept_columns[place], kept_p[place] = columns[edge], p[edge]  # the next one overwrites a weak one
             room -= p[edge] < limits[i]
-            is_weak = (p[edge] < limits[i]) & (room < 0)
-            place = weak_end if is_weak else strong_end
-            new_columns[place], new_p[place] = columns[edge], p[edge]
-            strong_end, weak_end = strong_end + 1 - is_weak, weak_end + is_weak
-        places[n + i + 1] = weak_end
+            place += (not p[edge] < limits[i]) | (room >= 0)
+    return places, kept_columns, kept_p

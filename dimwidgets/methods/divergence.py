@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.attraction import Edges, attract, pack, spring_energy
-from dimwidgets.kernels.springs import split_springs
+from dimwidgets.kernels.springs import strong_springs
 from dimwidgets.kernels.threads import over_blocks
 from dimwidgets.methods.affinities import Affinities
 from dimwidgets.methods.forces import Explanation
@@ -78,25 +78,23 @@ class Divergence:
         """
         if self.refresh == 1:
             return self.attraction
-        n, (_, columns, p) = self.n_rows, self.affinities.edges
-        starts, columns, p = split = np.empty(2 * n + 1, np.int64), np.empty_like(columns), np.empty_like(p)
-        split_springs(self.affinities.edges, split)
-        p *= 4
-        strong, weak = (starts[: n + 1], columns, p), (starts[n:], columns, p)
-        steps, slow = count(), np.empty(0)
+        strong = strong_springs(self.affinities.edges)
+        steps, weak = count(), np.empty(0)
 
         def attraction(Y: Array, dims: int) -> tuple[Array, Array]:
-            nonlocal slow
+            nonlocal weak
+            sums = self._pull(strong, Y, dims)
             if next(steps) % WEAK_REFRESH == 0:
-                slow = self._pull(weak, Y, dims)
-            sums = self._pull(strong, Y, dims) + slow
+                weak = self._pull(self.affinities.edges, Y, dims) - sums
+            sums += weak
+            sums *= 4
             return sums[:3], sums[3]
 
         return attraction
 
     def _pull(self, edges: Edges, Y: Array, dims: int) -> Array:
         sums = np.empty((4, self.n_rows), np.float32)
-        block = even_block(self.n_rows, int(edges[0][-1] - edges[0][0]), EDGES_PER_BLOCK)
+        block = even_block(self.n_rows, len(edges[1]), EDGES_PER_BLOCK)
         inputs = (edges, Y, packed(Y), np.float32(self.dof), dims == 3, sums)
         over_blocks(attract, self.n_rows, block, *inputs, n_jobs=self.n_jobs)
         return sums

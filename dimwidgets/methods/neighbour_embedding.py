@@ -59,8 +59,8 @@ class NeighbourEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iter
         return self.fit(X).embedding_
 
     def _run(self, neighbours: Neighbours, start: Frame | None, random: Any) -> Iterator[ForceFrame]:
+        start = start or Frame(0, self._first_map(neighbours, random))  # before P fills the memory
         objective = self._objective_on(neighbours)
-        start = start or Frame(0, self._first_map(neighbours, random))
         rate = None if self.learning_rate == "auto" else float(self.learning_rate)
         yield from descend(objective, start, self.max_iter, float(self.early_exaggeration), rate)
 
