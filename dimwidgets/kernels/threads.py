@@ -127,6 +127,7 @@ class _SerialBlas:
         with self.lock:
             if not self.users:
                 self.limit = _libraries().limit(limits=1, user_api="blas")
+                _let_any_thread_limit()
             self.users += 1
         try:
             yield
@@ -135,6 +136,14 @@ class _SerialBlas:
                 self.users -= 1
                 if not self.users:
                     self.limit.restore_original_limits()
+                    _let_any_thread_limit()
+
+
+def _let_any_thread_limit() -> None:
+    """From version 3.8, threadpoolctl ignores all but the first thread to set a limit, until it lets go."""
+    for library in _libraries().lib_controllers:
+        if hasattr(library, "clear_controlling_thread"):
+            library.clear_controlling_thread()
 
 
 @cache

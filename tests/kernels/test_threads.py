@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from threadpoolctl import threadpool_info
 
@@ -26,3 +28,15 @@ def test_overlapping_blas_limits_end_with_the_last():
     assert 1 in threads()
     second.__exit__(None, None, None)
     assert threads() == before
+
+
+def blas_threads_inside():
+    with serial_blas():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+
+def test_a_worker_can_limit_blas_after_the_main_thread_has():
+    assert blas_threads_inside() == {1}
+    with ThreadPoolExecutor(1) as worker:
+        assert worker.submit(blas_threads_inside).result() == {1}
+        assert blas_threads_inside() == {1}
