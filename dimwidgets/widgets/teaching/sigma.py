@@ -81,7 +81,13 @@ class SigmaPicker(View):
             marks.append(Line(X[row] + self.sigmas[row] * CIRCLE, colour=colour, fits=False))
             marks.append(Points(X[[row]], size=7, colour=colour, label=name))
         return Panel(
-            marks, "the data; each circle has radius σ", "column 1", "column 2", is_map=True, width=1.5
+            marks,
+            "the data; each circle has radius σ",
+            "column 1",
+            "column 2",
+            (-10, 9),
+            is_map=True,
+            width=1.5,
         )
 
     def _bar_panel(self, p: Array) -> Panel:
