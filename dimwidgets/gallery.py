@@ -98,7 +98,8 @@ def compete(sample: Sample) -> dict[str, Result]:
 def scores(data: str, setting: float | None = None, seeds: Sequence[int] = range(5)) -> pd.DataFrame:
     """On the data set made for the method `data`: a row for each seed, and a column for each entrant."""
     samples = [contest(data).sample(seed, setting) for seed in seeds]
-    return pd.DataFrame([{name: r.score for name, r in compete(sample).items()} for sample in samples], seeds)
+    rows = [{name: result.score for name, result in compete(sample).items()} for sample in samples]
+    return pd.DataFrame(rows, pd.Index(list(seeds), name="seed"))
 
 
 def _judge(A: Array, sample: Sample) -> Result:

@@ -14,7 +14,7 @@ from dimwidgets.datasets.entry import Slider
 
 ROWS = 300
 HELD_OUT = 400
-SECOND_TABLE, LABELS, GROUPS = "a second table", "labels", "groups"
+SECOND_TABLE, LABELS, GROUPS = "table Y", "labels", "groups"
 
 
 @dataclass(frozen=True, eq=False)

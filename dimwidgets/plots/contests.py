@@ -65,7 +65,7 @@ def score_panel(results: Mapping[str, Result], chosen: str) -> Panel:
         ylim=(0.4 - len(METHODS), 0.6),
         xticks={0: "0", 0.5: "0.5", 1: "1"},
         yticks={-place: name for place, name in enumerate(METHODS)},
-        width=1.05,
+        width=1.25,
     )
 
 

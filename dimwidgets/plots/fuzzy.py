@@ -36,7 +36,7 @@ def weights_panel(X: Array, graph: FuzzyGraph, row: int, reach: float) -> Panel:
     marks = [
         Rule(x=rho, colour=MUTED),
         Labels(pairs(rho, 0.04), ["ρ"], size=14),
-        Line(pairs(d, np.exp(-np.maximum(d - rho, 0) / graph.sigmas[row])), colour=RED, opacity=0.5),
+        Line(pairs(d, np.exp(-np.maximum(d - rho, 0) / graph.sigmas[row])), colour=RED),
         Points(pairs(distances[given.indices], given.data), 7, colour=RED, label="its own weight v"),
         Points(pairs(distances[joined.indices], joined.data), 11, True, joined.indices, label="joined w"),
     ]

@@ -16,7 +16,14 @@ class TSNEExplorer(Explorer):
 
     method = TSNE
     shown = ("perplexity", "max_iter")
-    folded = ("learning_rate", "early_exaggeration", "dof", "init", "n_components", "metric")
+    folded: ClassVar[tuple[str, ...]] = (
+        "learning_rate",
+        "early_exaggeration",
+        "dof",
+        "init",
+        "n_components",
+        "metric",
+    )
     loss_name = "KL divergence"
 
 
