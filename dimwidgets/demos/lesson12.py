@@ -1,6 +1,6 @@
 """NCA: pictures that use labels."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from dimwidgets import datasets
 from dimwidgets.demos.presets import preset
@@ -9,6 +9,17 @@ from dimwidgets.widgets.chooser import Origin
 from dimwidgets.widgets.teaching.two_scores import TwoScores
 
 RINGS: dict[str, Any] = {"data": "rings", "settings": {"n": 1000}, "choices": ["rings"], "init": "wide"}
+LOUDEST_NOISE = 30
+
+Shown = TypeVar("Shown", bound=NCAExplorer)
+
+
+def offering(view: Shown, *names: str) -> Shown:
+    """The view with only these controls in sight."""
+    for name, control in view.controls.items():
+        if name not in names:
+            control.layout.display = "none"
+    return view
 
 
 @preset(lesson=12)
@@ -26,7 +37,9 @@ def nca_learns() -> NCAExplorer:
 @preset(lesson=12)
 def hidden_rings() -> LinearCompare:
     """NCA finds five rings in 2 of 500 columns, where PCA and LDA see only noise."""
-    return LinearCompare(**RINGS, standardize=False)
+    view = LinearCompare(**RINGS, standardize=False)
+    view.controls["data_noise"].max = LOUDEST_NOISE
+    return offering(view, "data_noise", "held_out")
 
 
 @preset(lesson=12)
@@ -40,10 +53,11 @@ def faces_three_ways() -> LinearCompare:
     """Three images a person make tidy maps of the training faces, and looser ones of new faces."""
     faces = datasets.load("faces").take(slice(180))
     origin = Origin('data = datasets.load("faces").take(slice(180))')
-    return LinearCompare(faces, origin=origin, choices=[], held_out=0.7, unfold=["n_components"])
+    view = LinearCompare(faces, origin=origin, choices=[], held_out=0.7, unfold=["n_components"])
+    return offering(view, "n_components", "held_out", "show", "search")
 
 
 @preset(lesson=12)
 def learning_by_heart() -> NCAExplorer:
     """With as many columns as rows, NCA sorts the training rows almost perfectly and new rows not at all."""
-    return NCAExplorer(**RINGS)
+    return offering(NCAExplorer(**RINGS), "standardize", "held_out")

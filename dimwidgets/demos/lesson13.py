@@ -1,6 +1,8 @@
 """Nearest neighbours and learned metrics."""
 
+from dimwidgets.demos.lesson12 import offering
 from dimwidgets.demos.presets import preset
+from dimwidgets.plots.supervised import MOST_NAMED_BARS
 from dimwidgets.widgets import NCAExplorer
 from dimwidgets.widgets.teaching.decision_surface import DecisionSurface
 from dimwidgets.widgets.teaching.rank_errors import RankErrors
@@ -22,6 +24,8 @@ def rank_against_error() -> RankErrors:
 def diagonal_metric() -> NCAExplorer:
     """A diagonal A picks the two ring columns out of twelve."""
     settings = {"n": 600, "dimensions": 12}
-    return NCAExplorer(
+    view = NCAExplorer(
         "rings", settings=settings, choices=["rings"], n_components=None, diagonal=True, unfold=["diagonal"]
     )
+    view.controls["data_dimensions"].max = MOST_NAMED_BARS
+    return offering(view, "diagonal", "data_dimensions", "objective", "penalty")

@@ -12,7 +12,7 @@ from dimwidgets.plots.marks import Labels, Mark, Picture, Points, Segments, lyin
 from dimwidgets.plots.scene import Panel
 
 MOST_NAMED_BARS = 20
-LONGEST_NAME = 16
+LONGEST_NAME = 12
 HEAVIEST_NAMED = 3
 
 
@@ -40,7 +40,7 @@ def column_weights(components: Array, deviations: Array) -> Array:
 def weights_panel(weights: Array, data: Dataset) -> Panel:
     """Named bars for a few columns, a picture for pixels, and otherwise stems with the heaviest named."""
     names = [_short(name) for name in data.feature_names or [f"column {j}" for j in range(len(weights))]]
-    places, title, unit = np.arange(1, len(weights) + 1), "weights of A", "move per deviation"
+    places, title, unit = np.arange(1, len(weights) + 1), "weights of A", "move per SD"
     if data.images is not None and data.images[0].size == len(weights):
         height, width = data.images.shape[1:]
         shades = by_value(weights / (weights.max() or 1), "weight ÷ largest", 0, 1)
@@ -49,7 +49,9 @@ def weights_panel(weights: Array, data: Dataset) -> Panel:
     if len(weights) <= MOST_NAMED_BARS:
         lying = lying_bars(-places, weights)
         ticks = dict(zip(map(float, -places), names, strict=True))
-        return Panel([lying], title=title, xlabel=unit, xlim=(0, 1.05 * weights.max() or 1), yticks=ticks)
+        return Panel(
+            [lying], title=title, xlabel=unit, xlim=(0, 1.05 * weights.max() or 1), yticks=ticks, width=1.25
+        )
     tops, heaviest = pairs(places, weights), np.argsort(-weights)[:HEAVIEST_NAMED]
     heaviest = heaviest[weights[heaviest] >= weights.max() / 4]
     marks = [

@@ -100,7 +100,7 @@ class NCAExplorer(Explorer):
         worst = max(errors.bounds()[2][1], LEAST_ERROR_AXIS)
         errors = replace(errors, ylim=(-0.04 * worst, worst))
         rank = frame.embedding.shape[1]
-        title = f"the widest 2 of the map's {rank} directions" if rank > 3 else ""
+        title = f"the widest 2 of {rank} directions" if rank > 3 else ""
         return [replace(self._map(frame.own, title), width=1.6), weights, [errors, self.trace(frame)]]
 
     def caption_at(self, frame: Any) -> str:
@@ -155,7 +155,7 @@ class LinearCompare(NCAExplorer):
 
     shown = ("standardize",)
     folded = ("n_components", "objective", "init", "penalty", "max_iter")
-    height = 340
+    height = 310
 
     def rivals(self) -> dict[str, Any]:
         rank, (_, y) = self["n_components"], self.split.training

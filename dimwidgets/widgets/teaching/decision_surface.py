@@ -99,7 +99,7 @@ class DecisionSurface(View):
             Labels(self.place, ["new point"], bold=True),
         ]
         xlabel, ylabel = votes.data.feature_names or ("", "")
-        title = f"{len(votes.X)} training rows, and the class that wins at each place"
+        title = f"{len(votes.X)} training rows, and who wins where"
         return Panel(marks, title, xlabel, ylabel, xlim=votes.extent[:2], ylim=votes.extent[2:], width=1.3)
 
     def _curves(self) -> Panel:
@@ -112,7 +112,8 @@ class DecisionSurface(View):
                 Line(xy, colour=colour, dashed=colour == MUTED, label=name),
                 Points(xy[[k - 1]], size=8, colour=colour),
             ]
-        return Panel(marks, "error, %", "K", ylim=(-1, 60), xlog=True)
+        ticks = {float(count): str(count) for count in (1, 3, 7, 15, 35, MOST_NEIGHBOURS)}
+        return Panel(marks, "error, %", "K", ylim=(-1, 60), xticks=ticks, xlog=True)
 
 
 @cache

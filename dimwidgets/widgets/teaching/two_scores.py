@@ -87,7 +87,7 @@ class TwoScores(View):
             Labels(ends[1:], ["drag"], colour=MUTED),
         ]
         span = -1.1 * REACH, 1.1 * REACH
-        title = "the data, and the line that A projects onto"
+        title = "the data, and A's line"
         return Panel(marks, title, xlim=span, ylim=span, is_map=True, axes=False, height=1.7, name="plane")
 
     def _choice(self) -> Panel:
@@ -105,7 +105,7 @@ class TwoScores(View):
         angle = self["angle"]
         edges = np.clip(np.repeat(ANGLES, 2) + np.tile([-0.5, 0.5], len(ANGLES)), 0, 180)
         steps, smooth = pairs(edges, np.repeat(self.consistency, 2)), pairs(ANGLES, self.expected)
-        ticks = {float(at): f"{at}°" for at in range(0, 181, 30)}
+        ticks = {float(at): f"{at}°" for at in range(0, 180, 30)}
         marks = self._curves(steps, smooth, angle, keyed=True)
         return Panel(marks, "turning", "angle", "score", xlim=(0, 180), ylim=(0, 1.05), xticks=ticks)
 
