@@ -14,6 +14,7 @@ from sklearn.metrics import r2_score
 
 from dimwidgets.arrays import Array
 from dimwidgets.datasets.contests import CONTESTS, GROUPS, LABELS, SECOND_TABLE, Sample, contest
+from dimwidgets.kernels.threads import serial_blas
 from dimwidgets.methods.lda import LDA
 from dimwidgets.methods.neighbours import Neighbours
 from dimwidgets.methods.pca import PCA
@@ -91,7 +92,8 @@ def compete(sample: Sample) -> dict[str, Result]:
     for name, method in METHODS.items():
         if not method.needs or method.needs in sample.aids:
             aid = sample.aids[method.needs][sample.fitted] if method.needs else None
-            results[name] = _judge(method.fit(sample.X[sample.fitted], aid), sample)
+            with serial_blas():  # on matrices this small, threads only wait for each other
+                results[name] = _judge(method.fit(sample.X[sample.fitted], aid), sample)
     return results
 
 
