@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from queue import SimpleQueue
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from threadpoolctl import ThreadpoolController
 
@@ -115,40 +116,51 @@ def interruptibly(function: Callable[..., Result], array: Any, *args: Any, **key
 
 
 class _SerialBlas:
-    """The limit is process-wide, so overlapping users share one: the last to leave lifts it."""
+    """The limit is process-wide, so overlapping users share one: the last to leave lifts it.
+
+    Ctrl-C may come between any two lines, so the usual thread counts are forgotten only once they are back.
+    """
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self.users = 0
-        self.limit: Any = None
+        self.users: WeakSet[_User] = WeakSet()  # one that never signs off lapses
+        self.usual: list[int] = []
+        self.is_serial = False
 
     @contextmanager
     def __call__(self) -> Iterator[None]:
-        with self.lock:
-            if not self.users:
-                self.limit = _libraries().limit(limits=1, user_api="blas")
-                _let_any_thread_limit()
-            self.users += 1
+        user = _User()
         try:
+            with self.lock:
+                self.users.add(user)
+                if not self.is_serial:
+                    self.usual = self.usual or [library.num_threads for library in _libraries()]
+                    _set_threads([1] * len(self.usual))
+                    self.is_serial = True
             yield
         finally:
             with self.lock:
-                self.users -= 1
+                self.users.discard(user)
                 if not self.users:
-                    self.limit.restore_original_limits()
-                    _let_any_thread_limit()
+                    self.is_serial = False
+                    _set_threads(self.usual)
+                    self.usual = []
 
 
-def _let_any_thread_limit() -> None:
+class _User: ...
+
+
+def _set_threads(counts: list[int]) -> None:
     """From version 3.8, threadpoolctl ignores all but the first thread to set a limit, until it lets go."""
-    for library in _libraries().lib_controllers:
+    for library, count in zip(_libraries(), counts, strict=False):
+        library.set_num_threads(count)
         if hasattr(library, "clear_controlling_thread"):
             library.clear_controlling_thread()
 
 
 @cache
-def _libraries() -> Any:
-    return ThreadpoolController()
+def _libraries() -> list[Any]:
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
 
 
 # BLAS rounds differently on each thread count, which an iterative method amplifies into another map,
