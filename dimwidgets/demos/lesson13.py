@@ -28,4 +28,4 @@ def diagonal_metric() -> NCAExplorer:
         "rings", settings=settings, choices=["rings"], n_components=None, diagonal=True, unfold=["diagonal"]
     )
     view.controls["data_dimensions"].max = MOST_NAMED_BARS
-    return offering(view, "diagonal", "data_dimensions", "objective", "penalty")
+    return offering(view, "diagonal", "data_dimensions", "n_components", "penalty")
