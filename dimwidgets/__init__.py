@@ -1,6 +1,6 @@
 """Dimensionality reduction that you can watch: estimators, data sets and live widgets."""
 
-from dimwidgets import datasets
+from dimwidgets import datasets, quality
 from dimwidgets.methods.frames import Frame
 from dimwidgets.methods.knn import KNN
 from dimwidgets.methods.lda import LDA
@@ -27,4 +27,5 @@ __all__ = [
     "Whitening",
     "datasets",
     "explore",
+    "quality",
 ]

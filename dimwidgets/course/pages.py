@@ -39,7 +39,7 @@ class _Renderer(IPythonRenderer):
 
 
 class _Exporter(HTMLExporter):
-    def markdown2html(self, source: str) -> str:  # type: ignore[override]
+    def markdown2html(self, source: str) -> str:
         return MarkdownWithMath(renderer=_Renderer(escape=False)).render(source)
 
 

@@ -24,7 +24,7 @@ def show(view: Any, still: Callable[[], bytes] | None) -> None:
 
 
 def _output(bundle: dict[str, Any]) -> None:
-    display(bundle, raw=True)  # type: ignore[no-untyped-call]
+    display(bundle, raw=True)
 
 
 def _hold(view: Any) -> None:
