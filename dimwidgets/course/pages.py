@@ -57,7 +57,7 @@ def write_pages(course: Path, target: Path) -> Path:
             raise ValueError(
                 f"{page} is not a page of this course, and would be lost. Choose another folder."
             )
-    exporter = _Exporter(extra_loaders=[DictLoader({"lesson": TEMPLATE})], template_file="lesson")
+    exporter = _Exporter(extra_loaders=[DictLoader({"lesson": TEMPLATE})], template_file="lesson")  # type: ignore[no-untyped-call]
     exporter.exclude_input_prompt = exporter.exclude_output_prompt = True
     exporter.log.setLevel("ERROR")  # it would remark on every picture's missing alt text
     target.mkdir(parents=True, exist_ok=True)

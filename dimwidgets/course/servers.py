@@ -33,7 +33,7 @@ def open_course(course: Path, extra: list[str]) -> None:
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     }
     with _own_environment():
-        LabApp.launch_instance(_with_defaults(extra, defaults))
+        LabApp.launch_instance(_with_defaults(extra, defaults))  # type: ignore[no-untyped-call]
 
 
 def open_demo(name: str, extra: list[str]) -> None:
