@@ -15,6 +15,13 @@ ENOUGH_SECONDS = 2.0
 MOST_REPEATS = 15
 WARM_UP_ROWS = 300
 
+# What counts as equal quality, given our figure and the peers'.
+AS_GOOD: dict[str, Callable[[float, list[float]], bool]] = {
+    "recall of 10 neighbours": lambda ours, peers: ours >= max(peers) - 0.01,
+    "stress": lambda ours, peers: ours <= 1.005 * min(peers),
+    "kNN test error, %": lambda ours, peers: ours <= min(peers) + 1,
+}
+
 
 @dataclass
 class Timing:
@@ -40,15 +47,18 @@ class Race:
 
     def row(self) -> dict[str, str]:
         fastest = min(self.peers, key=lambda peer: peer.seconds)
+        qualities = [timing.quality for timing in (self.ours, *self.peers)]
+        is_worse = self.measure in AS_GOOD and not AS_GOOD[self.measure](qualities[0], qualities[1:])
+        figures = " / ".join(f"{quality:.4g}" for quality in qualities)
         return {
             "Method": self.method,
             "Data": self.data,
             "Ours, s": f"{self.ours.seconds:.3g}",
             "Fastest peer, s": f"{fastest.name} {fastest.seconds:.3g}",
-            "Ratio": f"{self.ratio:.1f}" + " (missed)" * (self.ratio < self.target),
+            "Ratio": f"{self.ratio:.{2 if self.ratio < 3 else 1}f}"
+            + " (missed)" * (self.ratio < self.target),
             "Target": f"{self.target:g}",
-            "Quality, ours / peers": f"{self.measure}: "
-            + " / ".join(f"{t.quality:.4g}" for t in [self.ours, *self.peers]),
+            "Quality, ours / peers": f"{self.measure}: {figures}" + " (missed)" * is_worse,
         }
 
 

@@ -30,21 +30,25 @@ class Split(NamedTuple):
 
 
 def splits(n: int) -> Iterator[Split]:
-    """One split of digits, and those of Fashion-MNIST."""
+    """One split of digits, and those of the larger sets."""
     yield digit_split(0)
-    yield from fashion_splits(n)
+    yield from larger_splits(n)
 
 
 def digit_split(seed: int) -> Split:
-    digits = datasets.load("digits")
-    order = np.random.default_rng(seed).permutation(len(digits.X))
-    fit, test = order[:1350], order[1350:]
-    X = digits.X.astype(float)
-    return Split("digits, 1,350 × 64", X[fit], digits.y[fit], X[test], digits.y[test])
+    return _random_split("digits", 1350, seed)
 
 
-def fashion_splits(n: int) -> Iterator[Split]:
-    """`n` rows with few columns, with duplicates, and as raw pixels."""
+def _random_split(name: str, n: int, seed: int) -> Split:
+    data = datasets.load(name)
+    fit, test = np.split(np.random.default_rng(seed).permutation(len(data.X)), [n])
+    title = f"{name.replace('_', ' ')}, {len(fit):,} × {data.X.shape[1]}"
+    return Split(title, data.X[fit], data.y[fit], data.X[test], data.y[test])
+
+
+def larger_splits(n: int) -> Iterator[Split]:
+    """Mouse brain cells; then `n` Fashion-MNIST rows with few columns, with duplicates, and as raw pixels."""
+    yield _random_split("mouse_brain", min(n, 2000), 0)
     pixels, labels = fashion_pixels()
     for name, table, rows in (
         ("Fashion components", fashion_components(), np.arange(n)),

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from benchmarks.harness import Race, Timing, best_time
-from benchmarks.labelled import Split, digit_split, fashion_splits
+from benchmarks.labelled import Split, digit_split, larger_splits
 from dimwidgets import NCA
 
 DIGIT_SPLITS = 5  # one split has too few test rows to tell a point of error
@@ -17,7 +17,7 @@ DIGIT_SPLITS = 5  # one split has too few test rows to tell a point of error
 def races() -> Iterator[Race]:
     digits = [digit_split(seed) for seed in range(DIGIT_SPLITS)]
     inputs = {f"{digits[0].name}, mean of {DIGIT_SPLITS} splits": digits}
-    for name, splits in (inputs | {split.name: [split] for split in fashion_splits(2000)}).items():
+    for name, splits in (inputs | {split.name: [split] for split in larger_splits(2000)}).items():
         yield _race(name, splits, 2)
         yield _race(name, splits, None)
         yield _race(f"{name}, standardised", [_standardised(split) for split in splits], None)
