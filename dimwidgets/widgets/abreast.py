@@ -30,7 +30,7 @@ def gauges(runs: Sequence[Run], count: int) -> Gauges:
 
 
 def layout(maps: Sequence[Panel], recalls: Panel) -> Layout:
-    recalls = replace(recalls, ylim=(0, 1))
+    recalls = replace(recalls, ylim=(0, 1.03))  # room for a curve that runs along 1
     if len(maps) == 3:
         return [[maps[0], maps[2]], [maps[1], recalls]]
     return [maps[::2], maps[1::2], replace(recalls, width=0.7)]
