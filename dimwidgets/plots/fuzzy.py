@@ -22,8 +22,8 @@ def graph_panel(X: Array, graph: FuzzyGraph, row: int) -> Panel:
     marks = [
         Segments(X[edges.row[order]], X[edges.col[order]], width=1.6, colour=strength),
         Points(X, size=5, rows=all_rows(len(X)), colour=MUTED),
-        Points(X[graph.directed[[row]].indices], size=11, hollow=True, label="its neighbours"),
         Points(X[[row]], size=11, colour=RED, label="the chosen row"),
+        Points(X[graph.directed[[row]].indices], size=11, hollow=True, label="its neighbours"),
     ]
     return Panel(marks, "The data and its graph", "column 1", "column 2", is_map=True, width=1.6)
 
