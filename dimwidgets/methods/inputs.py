@@ -85,8 +85,7 @@ def as_classes(y: Any, n_rows: int, method: str) -> tuple[Array, Array]:
             f"{method} requires y to be passed, but the target y is None: give each row a label."
         )
     labels = column_or_1d(y, warn=True)
-    if len(labels) != n_rows:
-        raise ValueError(f"There are {n_rows:,} rows but {len(labels):,} labels.")
+    check_label_count(labels, n_rows)
     written = (
         np.array(y, object).ravel() if isinstance(y, list | tuple) else labels
     )  # or NaN turns into "nan"
@@ -108,12 +107,24 @@ def as_classes(y: Any, n_rows: int, method: str) -> tuple[Array, Array]:
     return np.asarray(classes, dtype=labels.dtype), codes
 
 
+def check_label_count(labels: Any, n_rows: int) -> None:
+    """Refuse labels that are not one a row."""
+    if len(labels) != n_rows:
+        raise ValueError(f"There are {n_rows:,} rows but {len(labels):,} labels.")
+
+
 def check_number(name: str, value: Any, low: float, high: float = np.inf, *, whole: bool = False) -> None:
     """Refuse a parameter that is not a number from `low` to `high`."""
     kind: Any = (int, np.integer) if whole else Real
     if isinstance(value, bool) or not isinstance(value, kind) or not low <= value <= high or value == np.inf:
         span = f"of at least {low:g}" if high == np.inf else f"from {low:g} to {high:g}"
         raise ValueError(f"{name} must be a {'whole ' * whole}number {span}, not {value!r}.")
+
+
+def check_number_or_auto(name: str, value: Any, low: float, high: float = np.inf) -> None:
+    """Refuse a parameter that is neither "auto" nor a number from `low` to `high`."""
+    if not (isinstance(value, str) and value == "auto"):
+        check_number(f"{name}, unless 'auto',", value, low, high)
 
 
 def check_choice(name: str, value: Any, choices: tuple[Any, ...]) -> None:

@@ -14,6 +14,7 @@ from dimwidgets.methods.inputs import (
     as_features,
     as_new_rows,
     check_choice,
+    check_label_count,
     check_number,
     check_size,
     remember_columns,
@@ -140,8 +141,7 @@ class KNN(ClassifierMixin, BaseEstimator):
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of the rows whose label is predicted."""
         predicted, labels = self.predict(X), np.asarray(y, dtype=object).ravel()
-        if len(labels) != len(predicted):
-            raise ValueError(f"There are {len(predicted):,} rows but {len(labels):,} labels.")
+        check_label_count(labels, len(predicted))
         return float(np.average(predicted == labels, weights=sample_weight))
 
     def _most_neighbours(self, n: int) -> int:

@@ -13,7 +13,14 @@ from dimwidgets.kernels.threads import serial_blas
 from dimwidgets.methods import nca_scores
 from dimwidgets.methods.axes import project
 from dimwidgets.methods.frames import Frame, Iterative
-from dimwidgets.methods.inputs import as_classes, as_features, check_choice, check_number, check_size
+from dimwidgets.methods.inputs import (
+    as_classes,
+    as_features,
+    check_choice,
+    check_number,
+    check_number_or_auto,
+    check_size,
+)
 from dimwidgets.methods.lbfgs import minimise
 from dimwidgets.methods.linear import Linear
 from dimwidgets.methods.nca_scores import OBJECTIVES, apply, global_perplexities, perplexities, score_matrix
@@ -151,8 +158,7 @@ class NCA(Linear, Iterative):
         check_choice("standardize", self.standardize, (False, True))
         if isinstance(self.init, str) or np.ndim(self.init) == 0:
             check_choice("init, unless a matrix,", self.init, INITS)
-        if not (isinstance(self.penalty, str) and self.penalty == "auto"):
-            check_number("penalty, unless 'auto',", self.penalty, 0)
+        check_number_or_auto("penalty", self.penalty, 0)
         check_number("max_iter", self.max_iter, 0, whole=True)
         check_number("tol", self.tol, 0)
 
