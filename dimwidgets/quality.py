@@ -13,7 +13,7 @@ import numpy as np
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.ranks import centred_ranks, excess_ranks, mark_absent
 from dimwidgets.kernels.threads import over_blocks
-from dimwidgets.methods.inputs import as_classes, check_number
+from dimwidgets.methods.inputs import as_classes, check_label_count, check_number
 from dimwidgets.methods.knn import vote
 from dimwidgets.methods.neighbours import Neighbours, sample_rows
 from dimwidgets.methods.spatial import as_keys
@@ -105,7 +105,8 @@ def knn_accuracy(embedding: Any, y: Any, n_neighbors: int = 10, per_point: bool 
     """The share of the rows whose nearest other rows elect their label; a tie goes to the nearest."""
     picture = Neighbours.of(embedding)
     codes = as_classes(y, picture.n_rows, "knn_accuracy")[1]
-    return _summary((vote(picture.nearest(n_neighbors)[0], codes) == codes).astype(float), per_point)
+    elected = vote(picture.nearest(n_neighbors)[0], codes, picture.n_jobs)
+    return _summary((elected == codes).astype(float), per_point)
 
 
 def scores(
@@ -124,8 +125,8 @@ def scores(
     """
     data, picture = _searches(X, embedding, metric)
     check_number("n_neighbors", n_neighbors, 1, whole=True)
-    if y is not None and len(y) != data.n_rows:
-        raise ValueError(f"There are {data.n_rows:,} rows but {len(y):,} labels.")
+    if y is not None:
+        check_label_count(y, data.n_rows)
     k = min(n_neighbors, max(1, (data.n_rows - 1) // 2))
     sample: dict[str, Any] = {} if max_rows is None else {"max_rows": max_rows}
     values = {"neighbour_recall": neighbour_recall(data, picture, k)}

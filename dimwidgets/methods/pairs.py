@@ -159,7 +159,8 @@ class Pairs:
             return np.asarray(np.linalg.norm(gaps, axis=1) / self.unit, np.float32)  # rounded as `packed` is
 
         block = 1 + min(1024, 2**19 // self.shape[1])
-        return places, np.concatenate(over_blocks(measure, len(places), block), dtype=float) * self.unit
+        parts = over_blocks(measure, len(places), block, n_jobs=self.n_jobs)
+        return places, np.concatenate(parts, dtype=float) * self.unit
 
     @cached_property
     def _row_starts(self) -> Array:
