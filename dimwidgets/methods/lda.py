@@ -2,13 +2,12 @@
 
 from typing import Any, Self
 
-from dimwidgets.methods.inputs import as_classes, as_features, check_number, check_size, remember_columns
-from dimwidgets.methods.linear import Linear
+from dimwidgets.methods.inputs import check_number, remember_columns
 from dimwidgets.methods.progress import progress
-from dimwidgets.methods.within import WithinClasses, check_shrinkage
+from dimwidgets.methods.within import WithinClasses, WithinProjection
 
 
-class LDA(Linear):
+class LDA(WithinProjection):
     """Project onto the directions in which the class means differ most for the classes' spread (Fisher 1936).
 
     Parameters
@@ -35,19 +34,9 @@ class LDA(Linear):
         The shrinkage that was used.
     """
 
-    def __init__(
-        self, n_components: int | None = None, *, shrinkage: float | str = "auto", n_jobs: int | None = None
-    ) -> None:
-        self.n_components = n_components
-        self.shrinkage = shrinkage
-        self.n_jobs = n_jobs
-
     def fit(self, X: Any, y: Any = None) -> Self:
         """Find the directions that separate the classes `y`."""
-        check_size(X, "LDA", None)
-        check_shrinkage(self.shrinkage)
-        table = as_features(X)
-        classes, codes = as_classes(y, len(table), "LDA")
+        table, classes, codes = self._validate(X, y)
         rank = self._rank(len(classes), table.shape[1])
         with progress(self):
             within = WithinClasses(table, codes, self.shrinkage, self.n_jobs)

@@ -5,17 +5,10 @@ from typing import Any, Self
 import numpy as np
 
 from dimwidgets.methods.axes import column_means, principal_axes
-from dimwidgets.methods.inputs import (
-    as_classes,
-    as_features,
-    check_number,
-    check_size,
-    column_scales,
-    remember_columns,
-)
+from dimwidgets.methods.inputs import as_features, check_number, check_size, column_scales, remember_columns
 from dimwidgets.methods.linear import Linear
 from dimwidgets.methods.progress import progress
-from dimwidgets.methods.within import WithinClasses, check_shrinkage
+from dimwidgets.methods.within import WithinClasses, WithinProjection
 
 FLAT = 1e-12  # a direction with less than this share of the largest variance holds only rounding
 
@@ -55,7 +48,7 @@ class Whitening(Linear):
         return self
 
 
-class RCA(Linear):
+class RCA(WithinProjection):
     """Relevant components analysis: whiten the spread within groups (Bar-Hillel and others 2003).
 
     The labels may be classes, or only small groups of rows known to belong together. Give a row that
@@ -80,20 +73,10 @@ class RCA(Linear):
         The shrinkage that was used.
     """
 
-    def __init__(
-        self, n_components: int | None = None, *, shrinkage: float | str = "auto", n_jobs: int | None = None
-    ) -> None:
-        self.n_components = n_components
-        self.shrinkage = shrinkage
-        self.n_jobs = n_jobs
-
     def fit(self, X: Any, y: Any = None) -> Self:
         """Measure the spread within the groups `y`."""
-        check_size(X, "RCA", None)
-        check_shrinkage(self.shrinkage)
-        table = as_features(X)
+        table, _, codes = self._validate(X, y)
         n, p = table.shape
-        _, codes = as_classes(y, n, "RCA")
         rank = min(n, p) if self.n_components is None else self.n_components
         check_number(f"With {n:,} rows and {p:,} feature(s), n_components", rank, 1, min(n, p), whole=True)
         with progress(self):

@@ -7,17 +7,31 @@ from scipy import sparse
 
 from dimwidgets.arrays import Array
 from dimwidgets.methods.axes import column_means, fix_signs, principal_axes, project
-from dimwidgets.methods.inputs import check_number
+from dimwidgets.methods.inputs import as_classes, as_features, check_number_or_auto, check_size
+from dimwidgets.methods.linear import Linear
 
 LEAST_SHARE = 1e-3  # of a column's variance that counts as lying within the classes
 LEAST_VARIANCE = 1e-7  # a direction without spread within the classes is stretched far, but finitely
 AMPLE = 2  # spare rows a column, from which on the covariance needs no shrinkage
 
 
-def check_shrinkage(shrinkage: Any) -> None:
-    """Refuse anything but "auto" or a share."""
-    if not (isinstance(shrinkage, str) and shrinkage == "auto"):
-        check_number("shrinkage, unless 'auto',", shrinkage, 0, 1)
+class WithinProjection(Linear):
+    """What LDA and RCA share: both make the classes round, and then keep the leading directions."""
+
+    def __init__(
+        self, n_components: int | None = None, *, shrinkage: float | str = "auto", n_jobs: int | None = None
+    ) -> None:
+        self.n_components = n_components
+        self.shrinkage = shrinkage
+        self.n_jobs = n_jobs
+
+    def _validate(self, X: Any, y: Any) -> tuple[Array, Array, Array]:
+        """The table, the distinct labels, and each row's position among them."""
+        name = type(self).__name__
+        check_size(X, name, None)
+        check_number_or_auto("shrinkage", self.shrinkage, 0, 1)
+        table = as_features(X)
+        return table, *as_classes(y, len(table), name)
 
 
 class WithinClasses:
