@@ -69,15 +69,17 @@ def principal_scores(
     return project(table, means, np.vstack([axes, np.zeros((rank - len(axes), len(means)))]), n_jobs)
 
 
-def project(table: Array, means: Array | None, axes: Array, n_jobs: int | None = None) -> Array:
-    """(table - means) @ axes.T. Centring comes first, or a large offset would swallow the digits."""
+def project(
+    table: Array, means: Array | None, axes: Array, n_jobs: int | None = None, block: int | None = None
+) -> Array:
+    """(table - means) @ axes.T, `block` rows at a time. Centre first, or an offset costs digits."""
     scores = np.empty((len(table), len(axes)))
 
     def fill(start: int, stop: int) -> None:
         np.matmul(_centred(table[start:stop], means), axes.T, out=scores[start:stop])
 
     with serial_blas():
-        over_blocks(fill, len(table), max(256, CHUNK_CELLS // table.shape[1]), n_jobs=n_jobs)
+        over_blocks(fill, len(table), block or max(256, CHUNK_CELLS // table.shape[1]), n_jobs=n_jobs)
     return scores
 
 

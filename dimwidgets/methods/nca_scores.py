@@ -8,7 +8,7 @@ import numpy as np
 from dimwidgets.arrays import Array
 from dimwidgets.kernels import nca as kernels
 from dimwidgets.kernels.threads import over_blocks, serial_blas
-from dimwidgets.methods.axes import column_means
+from dimwidgets.methods.axes import column_means, project
 from dimwidgets.methods.inputs import as_classes, as_features, check_choice, check_size
 
 OBJECTIVES = ("expected", "log", "pairwise")  # in the order of the kernel's constants
@@ -94,14 +94,7 @@ def apply(A: Array, centred: Array, n_jobs: int | None) -> Array:
 
 
 def _product(left: Array, right: Array, n_jobs: int | None) -> Array:
-    product = np.empty((len(left), right.shape[1]))
-
-    def fill(start: int, stop: int) -> None:
-        np.matmul(left[start:stop], right, out=product[start:stop])
-
-    with serial_blas():
-        over_blocks(fill, len(left), max(BLOCK, PRODUCT_CELLS // len(right)), n_jobs=n_jobs)
-    return product
+    return project(left, None, right.T, n_jobs, max(BLOCK, PRODUCT_CELLS // len(right)))
 
 
 def _as_points(embedding: Any) -> Array:
