@@ -121,11 +121,10 @@ def gaussian_rows(
     neighbours: Neighbours, squared: Array, perplexity: float, n_jobs: int | None
 ) -> tuple[Array, Array]:
     """The probabilities and the sigmas for rows of squared distances that `neighbours` has found."""
-    unit = neighbours.scale
     if neighbours.metric == "cosine":  # the distance is 1 - cos, which is half the squared chord
-        squared, unit = np.square(squared), unit**2 / 2
+        squared = np.square(squared)
     n, k = squared.shape
     p, betas = np.empty((n, k), np.float32), np.empty(n)
     squared = np.require(squared, np.float32, ["C", "W"])
     over_blocks(calibrate, n, 1 + PAIRS_PER_BLOCK // k, squared, float(perplexity), p, betas, n_jobs=n_jobs)
-    return p, unit / np.sqrt(2 * betas)
+    return p, neighbours.distance_unit / np.sqrt(2 * betas)

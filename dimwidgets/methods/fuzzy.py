@@ -45,8 +45,7 @@ class FuzzyGraph:
         self.n_neighbors = neighbourhood_size(n_neighbors, n)
         indices, squared = self.neighbours.nearest(self.n_neighbors - 1)
         weights, rhos, sigmas = self.weigh(squared)
-        scale = self.neighbours.scale
-        unit = scale**2 / 2 if self.neighbours.metric == "cosine" else scale
+        unit = self.neighbours.distance_unit
         self.rhos, self.sigmas = unit * rhos.astype(float), unit * sigmas.astype(float)
         starts = np.arange(0, indices.size + 1, indices.shape[1], dtype=np.int32)
         incoming = sparse.csr_array((weights.ravel(), indices.ravel(), starts), (n, n)).T.tocsr()

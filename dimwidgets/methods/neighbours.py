@@ -88,6 +88,11 @@ class Neighbours:
         """`X` itself if it already is a search, and otherwise a new search over it."""
         return X if isinstance(X, cls) else cls(X, metric, n_jobs)
 
+    @property
+    def distance_unit(self) -> float:
+        """The data's distance for 1 of ours; under "cosine", the 1 - cos for a squared distance of 1."""
+        return self.scale**2 / 2 if self.metric == "cosine" else self.scale
+
     def nearest(self, k: int) -> tuple[Array, Array]:
         """Each row's `k` nearest other rows (int32) and their squared distances in units (float32).
 
