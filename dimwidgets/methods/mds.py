@@ -5,19 +5,19 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from dimwidgets.arrays import Array
 from dimwidgets.methods.classical import Spectrum
-from dimwidgets.methods.frames import Frame, Iterative
+from dimwidgets.methods.embedding import Embedding
+from dimwidgets.methods.frames import Frame
 from dimwidgets.methods.inputs import check_choice, check_number
 from dimwidgets.methods.mds_run import MDSFrame, Run, last_of
 from dimwidgets.methods.shepard import MAX_NONMETRIC_ROWS, MAX_ROWS, as_map, pairs_for
 
 
-class MDS(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iterative):
+class MDS(Embedding):
     """Place the rows so that their distances d match the dissimilarities δ, in the data's units.
 
     Parameters
@@ -105,10 +105,6 @@ class MDS(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iterative):
         seeds = check_random_state(self.random_state).randint(2**31 - 1, size=self.n_init) if draws else [0]
         return run.best_of(list(zip(inits, seeds, strict=True)))
 
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
-        """Run to the end, and return the map."""
-        return self.fit(X).embedding_
-
     @property
     def eigenvalues_(self) -> Array:
         check_is_fitted(self)
@@ -137,13 +133,6 @@ class MDS(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iterative):
         self.restart_stresses_ = (
             np.array([last.loss]) if last.restart_stresses is None else last.restart_stresses
         )
-        self._n_features_out = self.n_components
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
-        return tags
 
 
 def stress_by_dimension(X: Any, dimensions: Iterable[int] = range(1, 6), **parameters: Any) -> Array:

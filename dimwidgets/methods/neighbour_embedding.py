@@ -5,15 +5,15 @@ from copy import copy
 from typing import Any
 
 import numpy as np
-from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import check_random_state
 
 from dimwidgets.arrays import Array
 from dimwidgets.methods.affinities import Affinities, count_neighbours
 from dimwidgets.methods.descent import ForceFrame, descend
 from dimwidgets.methods.divergence import Divergence
-from dimwidgets.methods.frames import Frame, Iterative
-from dimwidgets.methods.inputs import check_choice, check_number, check_size
+from dimwidgets.methods.embedding import Embedding
+from dimwidgets.methods.frames import Frame
+from dimwidgets.methods.inputs import check_choice, check_number, check_number_or_auto, check_size
 from dimwidgets.methods.neighbours import Neighbours
 from dimwidgets.methods.starts import given_start
 
@@ -25,7 +25,7 @@ def default_perplexity(n_rows: int) -> float:
     return min(30.0, max(1.0, (n_rows - 1) / 3))
 
 
-class NeighbourEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iterative):
+class NeighbourEmbedding(Embedding):
     """A map whose similarities Q match the data's similarities P. A subclass supplies `_divergence`."""
 
     MAX_ROWS: int
@@ -34,10 +34,10 @@ class NeighbourEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iter
     early_exaggeration: float
     learning_rate: float | str
     affinities: str
-    metric: str
     init: Any
     random_state: Any
     n_jobs: int | None
+    _map_dtype = "float32"
 
     def _divergence(self, affinities: Affinities) -> Divergence:
         raise NotImplementedError
@@ -54,10 +54,6 @@ class NeighbourEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iter
         start = given_start(start, self.init, ("pca", "random"), shape, random)
         return copy(self)._run(neighbours, start, random)  # the run keeps its parameters if ours change
 
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
-        """Fit, and return the map."""
-        return self.fit(X).embedding_
-
     def _run(self, neighbours: Neighbours, start: Frame | None, random: Any) -> Iterator[ForceFrame]:
         start = start or Frame(0, self._first_map(neighbours, random))  # before P fills the memory
         objective = self._objective_on(neighbours)
@@ -69,8 +65,7 @@ class NeighbourEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iter
         check_number("n_components", self.n_components, 1, 3, whole=True)
         check_number("max_iter", self.max_iter, 0, whole=True)
         check_number("early_exaggeration", self.early_exaggeration, 1)
-        if self.learning_rate != "auto":
-            check_number("learning_rate, unless 'auto',", self.learning_rate, 1e-6, 1e9)
+        check_number_or_auto("learning_rate", self.learning_rate, 1e-6, 1e9)
         check_choice("affinities", self.affinities, ("nearest", "exact"))
         neighbours = Neighbours.of(X, self.metric, self.n_jobs)
         count_neighbours(neighbours.n_rows, self._perplexity_on(neighbours), self.affinities == "exact")
@@ -100,11 +95,3 @@ class NeighbourEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iter
         self.embedding_ = last.embedding
         self.perplexity_ = last.objective.affinities.perplexity
         self.sigmas_ = last.objective.affinities.sigmas
-        self._n_features_out = last.embedding.shape[1]
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
-        tags.transformer_tags.preserves_dtype = ["float32"]
-        return tags

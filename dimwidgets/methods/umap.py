@@ -5,14 +5,14 @@ from copy import copy
 from typing import Any
 
 import numpy as np
-from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import check_random_state
 
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.threads import over_blocks
 from dimwidgets.kernels.umap import place
 from dimwidgets.methods.cross_entropy import CrossEntropy, UMAPFrame, anneal
-from dimwidgets.methods.frames import Frame, Iterative
+from dimwidgets.methods.embedding import Embedding
+from dimwidgets.methods.frames import Frame
 from dimwidgets.methods.fuzzy import FuzzyGraph, neighbourhood_size
 from dimwidgets.methods.inputs import as_new_rows, check_number, check_size
 from dimwidgets.methods.neighbours import Neighbours
@@ -24,7 +24,7 @@ START_RADIUS = 4.0  # of the typical point
 LARGEST_START = 50.0
 
 
-class UMAP(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iterative):
+class UMAP(Embedding):
     """A map in which a fuzzy graph's edges pull and all pairs push (McInnes, Healy and Melville, 2018).
 
     Parameters
@@ -64,6 +64,7 @@ class UMAP(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iterative):
     """
 
     MAX_ROWS = 1_000_000
+    _map_dtype = "float32"
 
     def __init__(
         self,
@@ -97,10 +98,6 @@ class UMAP(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iterative):
         if start is None and given is not None and np.abs(given.embedding).max() > LARGEST_START:
             given = Frame(0, _at_map_scale(given.embedding))
         return copy(self)._run(neighbours, given, random)  # the run keeps its parameters if ours change
-
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
-        """Fit, and return the map."""
-        return self.fit(X).embedding_
 
     def transform(self, X: Any) -> Array:
         """Place new rows in the fitted map, which stays as it is. A row's place depends on that row alone.
@@ -137,14 +134,6 @@ class UMAP(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iterative):
         graph = self._graph = last.objective.graph
         self.graph_, self.rhos_, self.sigmas_ = graph.weights, graph.rhos, graph.sigmas
         self.a_, self.b_, self.n_neighbors_ = last.objective.a, last.objective.b, graph.n_neighbors
-        self._n_features_out = last.embedding.shape[1]
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
-        tags.transformer_tags.preserves_dtype = ["float32"]
-        return tags
 
 
 def _at_map_scale(points: Array) -> Array:
