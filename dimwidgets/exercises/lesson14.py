@@ -42,7 +42,8 @@ def rca_matrix(answer: Any, random: Generator) -> None:
     def is_round(spread: Any) -> bool:
         return bool(np.allclose(spread, np.eye(4), atol=0.04))  # room for a divisor of n - 1
 
-    if is_round(A @ covariance @ A.T):
+    unbiased = 2 * covariance  # `np.cov` divides a pair's squares by 1, not 2
+    if is_round(A @ covariance @ A.T) or is_round(A @ unbiased @ A.T):
         return
     if is_round(A.T @ covariance @ A):
         raise Hint("Transpose it: each row of A is one direction.")

@@ -29,3 +29,11 @@ def test_a_plausible_mistake_earns_its_hint(name, mistake, hint):
 def test_the_solutions_pass_on_many_inputs():
     for name, (_, solution) in exercises(14).items():
         assert all(check(name, solution, seed=seed) for seed in range(30)), name
+
+
+def test_rca_may_use_the_unbiased_covariance_of_each_group():
+    def by_cholesky(X, groups):
+        within = np.mean([np.cov(X[groups == group].T) for group in set(groups)], axis=0)
+        return np.linalg.inv(np.linalg.cholesky(within))
+
+    assert all(check("rca_matrix", by_cholesky, seed=seed) for seed in range(10))
