@@ -5,6 +5,7 @@ import os
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -155,6 +156,7 @@ def _relabelled(data: Dataset, y: Any, label: Key | None) -> Dataset:
                 f"{data.title!r} has no {label!r} to label by; it has {listing([data.label_name, *choices])}."
             )
         y = pd.Series(np.squeeze(choices[str(label)]), name=label)
+        data = data if label in data.extras else _without_feature(data, str(label))
     if y is None:
         return data
     labels, gaps = memory.column_of(y, len(data.X), memory.label_name(y)).labels()
@@ -163,3 +165,12 @@ def _relabelled(data: Dataset, y: Any, label: Key | None) -> Dataset:
             f"{gaps.sum():,} labels are missing, the first in row {gaps.argmax()}. Drop those rows."
         )
     return replace(data, y=labels, label_name=memory.label_name(y))
+
+
+def _without_feature(data: Dataset, label: str) -> Dataset:
+    """A label that stayed among the features would give itself away in every map."""
+    kept = [name != label for name in data.feature_names or ()]
+    if not (names := tuple(compress(data.feature_names or (), kept))):
+        raise ValueError(f"{label!r} is the only column of {data.title!r}, so it cannot be the label.")
+    report = data.report and replace(data.report, used=names, label=label)
+    return replace(data, X=data.X.compress(kept, axis=1), feature_names=names, report=report)

@@ -272,3 +272,14 @@ def test_names_datasets_and_distances_are_recognised():
 def test_bad_data_is_refused(data, y, message):
     with pytest.raises(ValueError, match=message):
         as_dataset(data, y)
+
+
+def test_a_feature_that_becomes_the_label_is_no_longer_a_feature():
+    frame = pd.DataFrame({"a": [0.5, 1.5, 0.2, 3.1], "kind": [0, 1, 0, 1], "b": [2.5, 0.1, 4.2, 1.1]})
+    direct, relabelled = as_dataset(frame, label="kind"), as_dataset(as_dataset(frame), label="kind")
+    assert relabelled.feature_names == relabelled.report.used == ("a", "b")
+    assert relabelled.report.label == "kind"
+    assert np.array_equal(relabelled.X, direct.X)
+    assert np.array_equal(relabelled.y, direct.y)
+    with pytest.raises(ValueError, match="only column"):
+        as_dataset(as_dataset(frame[["kind"]]), label="kind")
