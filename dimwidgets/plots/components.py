@@ -43,7 +43,7 @@ def cumulative_panel(shares: Array, rank: int | None = None, target: float = 0.9
     rank = rank or enough
     text = f"{target:.0%} at rank {enough}" if shares.sum() >= target - 1e-9 else f"{target:.0%}"
     marks = [
-        Rule(y=100 * target, text=text, colour=MUTED),
+        Rule(y=100 * target, label=text, colour=MUTED),
         Line(curve, colour=SILVER),
         Line(curve[:rank], colour=BLUE),
         Points(curve[[rank - 1]], size=9, colour=BLUE),

@@ -18,3 +18,9 @@ def split_panel(variance: float, residual: float) -> Panel:
         for left, right, colour, name in parts
     ]
     return Panel(marks, xlim=(0, total), ylim=(0, 1), axes=False, height=0.14)
+
+
+def split_in_words(variance: float, residual: float, decimals: int) -> str:
+    """The sum, rounded so that it adds up as printed."""
+    kept, total = round(variance, decimals), round(variance + residual, decimals)
+    return f"variance {kept:.{decimals}f} + residual {total - kept:.{decimals}f} = {total:.{decimals}f}"

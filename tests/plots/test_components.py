@@ -21,7 +21,7 @@ def test_scree_has_a_bar_for_each_share(ax):
 @pytest.mark.parametrize(("rank", "text"), [(4, "90% at rank 3"), (2, "90%")])
 def test_the_target_is_named_only_where_it_is_reached(ax, rank, text):
     plots.cumulative_variance(PCA(rank, standardize=True).fit(ARRESTS.X), ax=ax)
-    assert ax.texts[0].get_text() == text
+    assert ax.get_legend().get_texts()[0].get_text() == text
 
 
 def test_biplot_arrows_are_the_loadings_on_one_scale(ax):

@@ -12,7 +12,7 @@ from dimwidgets.plots.colours import AMBER, BLUE, INK, MUTED, ORANGE
 from dimwidgets.plots.maps import all_rows
 from dimwidgets.plots.marks import Line, Mark, Points, Rule, Segments, pairs
 from dimwidgets.plots.scene import Layout, Panel
-from dimwidgets.plots.split import split_panel
+from dimwidgets.plots.split import split_in_words, split_panel
 from dimwidgets.widgets import controls
 from dimwidgets.widgets.view import Pointer, View
 
@@ -77,7 +77,7 @@ class BestLine(View):
         first, second = self.directions()[0]
         readings = [
             f"φ = ({first:.3f}, {second:.3f})",
-            f"variance {variance:.1f} + residual {residual:.1f} = {variance + residual:.1f}",
+            split_in_words(variance, residual, decimals=1),
         ]
         if self["beside"] == BESIDE[1]:
             readings.append(f"correlation {shared / np.sqrt(variance * residual):z.2f}")
@@ -98,7 +98,7 @@ class BestLine(View):
         marks: list[Mark] = [
             Segments(self.X, feet, colour=ORANGE, opacity=0.55),
             Line(mean + far * along, colour=BLUE),
-            Points(feet, size=4.5, colour=BLUE),
+            Points(feet, size=6, colour=BLUE),
             Points(grips, opacity=0, drag="line"),
             Points(self.X, size=7, colour=INK, opacity=0.75, rows=all_rows(len(self.X)), drag="city"),
             Points(handles, size=16, colour=AMBER, drag="handle"),

@@ -10,7 +10,7 @@ from dimwidgets.plots.colours import BLUE, INK, ORANGE
 from dimwidgets.plots.maps import all_rows
 from dimwidgets.plots.marks import Labels, Line, Mark, Points, Polygons, Segments, box_edges, pairs
 from dimwidgets.plots.scene import Layout, Panel, screen_axes, turn_facing
-from dimwidgets.plots.split import split_panel
+from dimwidgets.plots.split import split_in_words, split_panel
 from dimwidgets.widgets import controls
 from dimwidgets.widgets.view import View
 
@@ -73,8 +73,7 @@ class BestPlane(View):
         ]
 
     def caption(self) -> str:
-        variance, residual = self.readings()
-        return f"variance {variance:.2f} + residual {residual:.2f} = {variance + residual:.2f}"
+        return split_in_words(*self.readings(), decimals=2)
 
 
 def _three_groups() -> Array:

@@ -49,16 +49,20 @@ class RankRules(View):
         }
 
     def panels(self) -> Layout:
-        truth = Rule(x=self["true_rank"], text="true rank", colour=ORANGE)
+        truth = Rule(x=self["true_rank"], colour=ORANGE)
         panels = [
             replace(scree_panel(self._shares, self.picks["elbow"]), ylabel="% of variance"),
             replace(cumulative_panel(self._shares), ylabel="cumulative %"),
             replace(validation_panel(self._errors), ylabel="error on hidden cells"),
         ]
-        return [
-            replace(panel, marks=[*panel.marks, truth], title=f"{rule} picks {rank}")
+        return [  # the titles say all that a key would
+            replace(
+                panel,
+                marks=[replace(m, label="") for m in (*panel.marks, truth)],
+                title=f"{rule} picks {rank}",
+            )
             for panel, (rule, rank) in zip(panels, self.picks.items(), strict=True)
         ]
 
     def caption(self) -> str:
-        return f"simulated: {ROWS} rows, {COLUMNS} columns, a signal of rank {self['true_rank']} plus noise"
+        return f"simulated: {ROWS} rows, {COLUMNS} columns · the orange line marks the true rank"

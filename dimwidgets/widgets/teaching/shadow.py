@@ -20,7 +20,7 @@ SHAPES = ("swiss_roll", "linked_rings", "coil", "fishbowl", "trefoil")
 LOOKING_DOWN = 0.35  # radians by which the reader looks down on the floor
 DROP = 1.45  # from the cloud's centre to the floor, in radii of the cloud
 NEIGHBOURS = 10
-AXES = ("x₁", "x₂", "x₃")
+AXES = ("X₁", "X₂", "X₃")
 
 
 class Shadow(View):

@@ -28,6 +28,7 @@ def test_the_best_line_is_the_lectures():
     view = BestLine(follow=True, beside="new coordinates")
     assert round(view["angle"]) == 33
     assert view.caption().startswith("φ = (0.839, 0.544)")
+    assert "variance 92.6 + residual 5.6 = 98.2" in view.caption()
     assert view.caption().endswith(" 0.00")
     view.controls["angle"].value = 0
     assert not view["follow"]

@@ -34,5 +34,6 @@ def test_unrolling_stretches_nothing(unroll):
 
 def test_the_short_cut_vanishes_when_the_sheet_is_flat():
     assert Unroll().distances()[0] == pytest.approx(2 * np.pi, abs=0.1)
+    assert Unroll().distances()[1] == pytest.approx(11 * 2 * np.pi, rel=0.02)
     air, sheet = Unroll(unroll=1).distances()
     assert air == pytest.approx(sheet)
