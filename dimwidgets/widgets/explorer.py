@@ -162,7 +162,9 @@ class Explorer(MapView, Playback):
         if self.chooser.changed(name):
             self.lens.follow_data()
             for control, parameter in self._driven.items():
-                parameters.fit_to_rows(parameter, self.controls[control], len(self.data.X))
+                parameters.fit_to_rows(
+                    parameter, self.controls[control], len(self.data.X), is_new_data=name == "data"
+                )
             self.restart()
         elif name == "check" or self._driven.get(name) in parameters.RESTARTING:
             self.restart()

@@ -50,8 +50,13 @@ def opening_value(estimator: Any, name: str, n_rows: int) -> Any:
     return default_perplexity(n_rows) if name == "perplexity" and value is None else value
 
 
-def fit_to_rows(name: str, control: Control, n_rows: int, *, keep_value: bool = False) -> None:
-    """A row cannot have more neighbours than there are other rows."""
+def fit_to_rows(
+    name: str, control: Control, n_rows: int, *, keep_value: bool = False, is_new_data: bool = True
+) -> None:
+    """A row cannot have more neighbours than there are other rows.
+
+    A value that was meant for other data returns to the default once it covers half of them.
+    """
     if name not in ("perplexity", "n_neighbors"):
         return
     value = control.value
@@ -59,7 +64,7 @@ def fit_to_rows(name: str, control: Control, n_rows: int, *, keep_value: bool = 
     most = max(fewest, min(n_rows - 1, max(MOST_NEIGHBOURS, value)))
     if keep_value:  # a value that the user typed is refused by the estimator, not quietly lowered
         most = max(most, value)
-    elif value > (n_rows - 1) / 2:
+    elif value > (n_rows - 1) / (2 if is_new_data else 1):
         value = type(value)(max(min(2, most), default_perplexity(n_rows)))
     if name == "perplexity":
         control.min = 0 if min(most, value) <= 2 else np.log10(2)

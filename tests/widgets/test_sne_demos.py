@@ -57,6 +57,18 @@ def test_sizes_hardly_show_whatever_the_reader_moves(change, low, high):
     assert low < width(Z[100:]) / width(Z[:100]) < high
 
 
+def test_only_the_highest_perplexity_follows_the_far_cluster_until_there_are_more_rows():
+    view, ratios = demo("cluster-distances"), []
+    for control, value in ("data_ratio", 10), ("data_n", 900):
+        view.controls[control].value = value
+        assert view["perplexity_D"] == pytest.approx(200)
+        apart = [textbook(9).centre_distances(f.embedding, view.data.y) for f in parts(view.run().frame)]
+        ratios.append([far / near for near, far, _ in apart[1:]])
+    assert max(*ratios[0][:2], *ratios[1]) < 3 < 5 < ratios[0][2]
+    view.controls["data_n"].value = 150
+    assert view["perplexity_D"] == pytest.approx(30)
+
+
 def test_a_higher_perplexity_melts_the_clumps():
     rulers = textbook(9)
     clumpy, melted = (maps_after("clusters-from-noise", **change)[0] for change in ({}, {"perplexity": 50}))
