@@ -22,7 +22,7 @@ def spring_graph(
     labels: Any = None,
     *,
     title: str = "",
-    legend: bool = True,
+    legend: bool | str = True,
     ax: Axes | None = None,
 ) -> Axes:
     """A map with a line for each pair in the symmetric `P`, dense or sparse; darker means a larger p."""
@@ -34,5 +34,6 @@ def spring_graph(
         Segments(xy[edges.row[batch]], xy[edges.col[batch]], colour=MUTED, opacity=opacity)
         for batch, opacity in zip(batches, np.geomspace(0.03, 0.6, STRENGTHS), strict=True)
     ]
-    panel = map_panel(xy, BLUE if labels is None else by_label(labels), title=title)
-    return draw(replace(panel, marks=[*springs, *panel.marks]), ax, legend=legend)
+    colour = BLUE if labels is None else by_label(labels, legend if isinstance(legend, str) else "")
+    panel = map_panel(xy, colour, title=title)
+    return draw(replace(panel, marks=[*springs, *panel.marks]), ax, legend=bool(legend))
