@@ -3,6 +3,9 @@
 import { formatNumber } from "./axes.js";
 import { cssColour, element, refill } from "./dom.js";
 
+// A year needs all four of its digits.
+const rampEnd = (value) => formatNumber(value, Math.abs(value) >= 1000 ? 4 : 3);
+
 function addEntry(parent, text, colour, shape) {
   const entry = element("span", "dw-entry", parent);
   element("i", `dw-swatch dw-${shape}`, entry).style.color = cssColour(colour);
@@ -31,9 +34,9 @@ export function fillLegends(node, legends) {
       if (title) element("span", "dw-title", node, { textContent: title });
       for (const [text, colour] of entries) addEntry(node, text, colour, "dot");
       if (low === null) continue;
-      const scale = element("span", "dw-entry", node, { textContent: formatNumber(low, 3) });
+      const scale = element("span", "dw-entry", node, { textContent: rampEnd(low) });
       element("i", "dw-ramp", scale).style.background = `linear-gradient(to right, ${ramp.map(cssColour)})`;
-      scale.append(formatNumber(high, 3));
+      scale.append(rampEnd(high));
     }
   });
 }
