@@ -81,9 +81,6 @@ class DataChooser:
             return False
         return True
 
-    def release(self) -> None:
-        self.subject = Subject(self.data)
-
     def note(self) -> str:
         """Says so if the map is of a sample, or of a table that was altered."""
         shown, whole = self.subject.n_rows, len(self.whole.X)

@@ -180,11 +180,6 @@ class Explorer(MapView, Playback):
                 self.controls["init"].value = "random"
         super().reseed()
 
-    def release(self) -> None:
-        super().release()
-        self.chooser.release()
-        self._runs = []
-
     def _add_parameters(self, opening: dict[str, Any], unfold: Sequence[str]) -> None:
         """Takes the estimator's parameters out of `opening`."""
         given = {name: opening.pop(name) for name in self.method().get_params() if name in opening}

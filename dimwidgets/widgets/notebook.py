@@ -28,14 +28,20 @@ def _output(bundle: dict[str, Any]) -> None:
 
 
 def _hold(view: Any) -> None:
-    """Running a cell again releases the views of its last run, which IPython's `Out` would keep whole."""
-    request = getattr(get_ipython(), "parent_header", None)
-    if not request:
+    """Keep the view alive until its cell runs again."""
+    shell: Any = get_ipython()
+    if not (request := getattr(shell, "parent_header", None)):
         return
     cell = request["metadata"].get("cellId") or request["content"].get("code", "")
     execution = request["header"]["msg_id"]
     last_execution, earlier = _shown.get(cell, ("", []))
-    _shown[cell] = execution, [*earlier, view] if execution == last_execution else [view]
-    for old in earlier:
-        if not any(old in views for _, views in _shown.values()):
-            old.release()
+    if execution == last_execution:
+        earlier.append(view)
+        return
+    _shown[cell] = execution, [view]
+    # IPython's `Out` would keep each replaced view, with its whole run, for as long as the kernel lives.
+    results = shell.user_ns.get("_oh", {})
+    for count in [count for count, result in results.items() if any(result is old for old in earlier)]:
+        del results[count]
+        for names in (shell.user_ns, shell.user_ns_hidden):
+            names.pop(f"_{count}", None)

@@ -115,11 +115,6 @@ class PCAExplorer(MapView):
         else:
             self.lens.changed(name)
 
-    def release(self) -> None:
-        super().release()
-        self.chooser.release()
-        self._fitted = {}
-
     def _new_scene(self) -> Scene | None:
         """The picture goes at once, and the slower scores follow it."""
         if not self._stale:

@@ -16,6 +16,7 @@ from dimwidgets.widgets.tape import Gauges, Tape
 from dimwidgets.widgets.view import View, describe
 
 STILL_SECONDS = 20.0  # a longer run's still picture shows how far it got
+LARGE = 2000  # rows
 PATIENCE = 0.3  # seconds without a new frame before the widget says what it is waiting for
 
 
@@ -36,7 +37,6 @@ class Playback(View):
         self._tape: Tape | None = None
         self._position = 0.0
         self._drawn: Frame | None = None
-        self._left_with: Frame | None = None
 
     # What a subclass says
 
@@ -53,7 +53,11 @@ class Playback(View):
         raise NotImplementedError
 
     def caption_at(self, frame: Frame) -> str:
-        return "" if np.isnan(frame.loss) else f"{self.loss_name} {frame.loss:.4g}"
+        """A large map's loss costs as much as its step, so a passing frame borrows the curve's last value."""
+        is_passing = frame is self._drawn and self.playing and self._encoder is not None
+        latest = self.tape.reading_at(frame.iteration) if is_passing and len(frame.embedding) > LARGE else {}
+        loss = latest.get(self.loss_name) or frame.loss
+        return "" if np.isnan(loss) else f"{self.loss_name} {loss:.4g}"
 
     def trace(self, frame: Frame, *names: str, title: str = "", log: bool = False) -> Panel:
         """The curves of `gauges` with these names (by default, the loss), with each change marked."""
@@ -68,13 +72,12 @@ class Playback(View):
         with self.lock:
             if self._tape is None:
                 self._tape = Tape(self.steps(None, self["max_iter"]), self.gauges(), self["max_iter"])
-                self._left_with = None
             return self._tape
 
     @property
     def frame(self) -> Frame:
         """What is on screen."""
-        return self._left_with or self._wait(int(self._position))
+        return self._wait(int(self._position))
 
     def run(self, iterations: int | None = None) -> Self:
         """Go on for `iterations`, or to the end. Blocks, needs no browser, and raises what the run raises."""
@@ -105,8 +108,9 @@ class Playback(View):
     def restart(self) -> None:
         """Begin afresh with the present settings."""
         with self.lock:
-            self._drop_tape()
-            self.error = None
+            if self._tape is not None:
+                self._tape.halt()
+            self._tape = self._drawn = self.error = None
             self._move(0, playing=True)
 
     def reseed(self) -> None:
@@ -141,19 +145,6 @@ class Playback(View):
         last = self._wait(self.tape.stop).iteration
         moments = dict.fromkeys(self.tape.at(round(at)) for at in np.linspace(0, last, count))
         return [self._scene_at(frame) for frame in moments if frame is not None]
-
-    def release(self) -> None:
-        with self.lock:
-            shown = self._shown() or self._left_with
-            self._drop_tape()
-            self._left_with = Frame(shown.iteration, shown.embedding, shown.loss) if shown else None
-            super().release()
-
-    def _drop_tape(self) -> None:
-        if self._tape is not None:
-            self._tape.halt()
-        self._tape = self._drawn = self._left_with = None
-        self._position = 0
 
     def _shown(self) -> Frame | None:
         return self._tape.at(int(self._position)) if self._tape else None

@@ -106,10 +106,6 @@ class Player(Playback):
         else:
             self._move(0, playing=True)
 
-    def release(self) -> None:
-        if callable(self._source):
-            super().release()
-
     def _control(self, name: str, span: tuple[float, float] | list[Any]) -> controls.Control:
         if name not in self._parameters:
             raise ValueError(f"A slider {name!r} needs a generator function with a parameter of that name.")

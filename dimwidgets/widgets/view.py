@@ -155,12 +155,8 @@ class View:
 
     def close(self) -> None:
         """Take the view off the page."""
-        self.release()
-        self._close()
-
-    def release(self) -> None:
-        """Give up memory that can be worked out again; called once no cell shows the view."""
         self._encoder = None
+        self._close()
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: run this cell to play with it>"

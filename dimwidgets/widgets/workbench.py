@@ -92,10 +92,6 @@ class Workbench:
             raise AttributeError(f"The result of explore has no {name!r}; its .explorer may.")
         return getattr(self.explorer, name)
 
-    def release(self) -> None:
-        if self._explorer is not None:
-            self._explorer.release()
-
     def close(self) -> None:
         """Take it off the page."""
         self._show(None)

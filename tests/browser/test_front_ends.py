@@ -55,6 +55,8 @@ def test_a_demonstration_opens_in_voila_without_code_or_network(browser, tmp_pat
 
 def test_running_a_cell_again_frees_the_run_before(jupyter, browser):
     with jupyter.notebook(browser, [CELL]) as notebook:
-        for _ in range(3):
+        notebook.run()
+        notebook.python("globals().update(first=__import__('weakref').ref(view))")
+        for _ in range(3):  # IPython keeps its last three results as _, __ and ___
             notebook.run()
-        assert notebook.python("[shown._tape is None for shown in Out.values()]") == [True, True, False]
+        assert notebook.python("[first() is None, len(Out)]") == [True, 1]

@@ -151,10 +151,3 @@ def test_a_dropped_view_is_freed_with_its_widgets():
     gone = weakref.ref(TSNEExplorer("wine").run(5))
     assert gone() is None
     assert len(ipw.widgets.widget._instances) == before
-
-
-def test_a_released_view_keeps_its_map_and_can_run_again(view):
-    last = view.run().frame.embedding
-    view.release()
-    np.testing.assert_array_equal(view.frame.embedding, last)
-    np.testing.assert_array_equal(view.run().frame.embedding, last)
