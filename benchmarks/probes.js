@@ -2,6 +2,13 @@
 window.probes = {
   nextFrame: () => new Promise(requestAnimationFrame),
 
+  async firstFrame() {
+    const begin = performance.now();
+    jupyterapp.commands.execute("notebook:run-cell");
+    while (!document.querySelector(".dw-map")) await this.nextFrame();
+    return performance.now() - begin;
+  },
+
   /** Different frames shown in a second, over a fresh run of at most `seconds`. */
   async framesASecond(view, seconds) {
     const counter = view.querySelector(".dw-counter");

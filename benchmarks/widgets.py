@@ -1,7 +1,6 @@
 """What the reader waits for, in real JupyterLab and headless Chromium."""
 
 import tempfile
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -47,7 +46,7 @@ def controls() -> Iterator[dict[str, str]]:
                 f"code => {Notebook.PANEL}.content.model.cells.get(0).sharedModel.setSource(code)",
                 f"{IMPORTS}view = {cell}\nview",
             )
-            waits = _latencies(notebook, notebook.run())
+            waits = _latencies(notebook, notebook.run(), every_control=cell in EXPLORERS)
             slowest_first = sorted(waits.items(), key=lambda item: -item[1])
             listed = ", ".join(
                 f"**{name} {wait}**" if wait > 100 else f"{name} {wait}" for name, wait in slowest_first
@@ -57,19 +56,20 @@ def controls() -> Iterator[dict[str, str]]:
 
 def housekeeping() -> Iterator[dict[str, str]]:
     with _notebook(['TSNEExplorer("digits")', "\n" * 80]) as notebook:
-        begin = time.perf_counter()
-        view = notebook.run(wait_for_cell=False)
-        yield _figure("First frame in a fresh kernel, warm cache", f"{time.perf_counter() - begin:.1f} s")
-        settle(view)
+        first_frame = notebook.page.evaluate("probes.firstFrame()")
+        yield _figure("First frame in a fresh kernel, warm cache", f"{first_frame / 1000:.1f} s")
+        (view := notebook.page.locator(".dw-view")).get_by_text("750 / 750").wait_for()
         yield _figure("Kernel CPU, finished widget", _cpu_share(notebook))
         view.locator(".dw-restart").click()
         notebook.page.locator(".jp-Notebook-footer").scroll_into_view_if_needed()
         yield _figure("Kernel CPU, playing widget off screen", _cpu_share(notebook))
         resident = []
-        for _ in range(55):
+        for _ in range(60):
             notebook.run()
             resident.append(notebook.python(RESIDENT))
-        yield _figure("Kernel memory after 5 and 55 runs of one cell", f"{resident[4]} MB, {resident[-1]} MB")
+        yield _figure(
+            "Kernel memory after 10, 20, … 60 runs of one cell", f"{', '.join(map(str, resident[9::10]))} MB"
+        )
 
 
 @contextmanager
@@ -84,13 +84,17 @@ def _notebook(cells: Sequence[str], **arrays: np.ndarray) -> Iterator[Notebook]:
             yield notebook
 
 
-def _latencies(notebook: Notebook, view: Locator) -> dict[str, int]:
-    """The first move of each control, from a run that is paused well under way."""
-    if (fold := view.get_by_text("More settings")).is_visible():
+def _latencies(notebook: Notebook, view: Locator, every_control: bool) -> dict[str, int]:
+    """The first move of each control, from a run that is paused well under way.
+
+    Without `every_control`, only those above the picture: a demonstration's others are its explorer's.
+    """
+    shelves = view if every_control else view.locator(".dw-shelf").first
+    if every_control and (fold := view.get_by_text("More settings")).is_visible():
         fold.click()
     waits = {}
     for label in sorted(
-        view.evaluate("view => Object.keys(probes.movers(view))"), key=lambda label: label == "data"
+        shelves.evaluate("view => Object.keys(probes.movers(view))"), key=lambda label: label == "data"
     ):
         notebook.python("view.has_timeline and (view.restart(), view.run(view['max_iter'] // 2)) and None")
         settle(view)
@@ -100,7 +104,7 @@ def _latencies(notebook: Notebook, view: Locator) -> dict[str, int]:
         ) is not None:
             waits[label] = round(wait)
         view.evaluate("(view, move) => move?.(0)", mover)
-        notebook.page.wait_for_timeout(150)
+        notebook.page.wait_for_timeout(100)
     return waits
 
 

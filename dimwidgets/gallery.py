@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.cross_decomposition import CCA, PLSSVD
-from sklearn.decomposition import FactorAnalysis, FastICA
+import sklearn  # its submodules load on first use, which spares every other lesson the wait
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import r2_score
 
@@ -58,12 +57,17 @@ def _weights(estimator: Any, X: Array, aid: Any = None) -> Array:
 def _common_factor(X: Array, _: None) -> Array:
     """Starting from the columns' own variances keeps their units out of the result."""
     start = X.var(axis=0)
-    return _weights(FactorAnalysis(1, max_iter=MOST_STEPS, noise_variance_init=start, svd_method="lapack"), X)
+    return _weights(
+        sklearn.decomposition.FactorAnalysis(
+            1, max_iter=MOST_STEPS, noise_variance_init=start, svd_method="lapack"
+        ),
+        X,
+    )
 
 
 def _least_gaussian(X: Array, _: None) -> Array:
     """ICA's components have no order, and asking scikit-learn for one would give PCA's first."""
-    A = _weights(FastICA(max_iter=MOST_STEPS, whiten_solver="eigh", random_state=0), X)
+    A = _weights(sklearn.decomposition.FastICA(max_iter=MOST_STEPS, whiten_solver="eigh", random_state=0), X)
     log_cosh = np.log(np.cosh((X - X.mean(axis=0)) @ A.T)).mean(axis=0)
     return np.asarray(A[[np.abs(log_cosh - GAUSSIAN_LOG_COSH).argmax()]])
 
@@ -73,9 +77,15 @@ METHODS = {
     "factor analysis": Method("correlation between columns", _common_factor),
     "ICA": Method("heavy or light tails", _least_gaussian),
     "whitening": Method("equal variance in every direction", lambda X, _: _weights(Whitening(), X)),
-    "CCA": Method("correlation with a second table", lambda X, Y: _weights(CCA(1), X, Y), SECOND_TABLE),
+    "CCA": Method(
+        "correlation with a second table",
+        lambda X, Y: _weights(sklearn.cross_decomposition.CCA(1), X, Y),
+        SECOND_TABLE,
+    ),
     "PLS": Method(
-        "covariance with a second table", lambda X, Y: _weights(PLSSVD(1, scale=False), X, Y), SECOND_TABLE
+        "covariance with a second table",
+        lambda X, Y: _weights(sklearn.cross_decomposition.PLSSVD(1, scale=False), X, Y),
+        SECOND_TABLE,
     ),
     "LDA": Method("class means far apart for their spread", lambda X, y: _weights(LDA(1), X, y), LABELS),
     "RCA": Method("what stays the same within a group", lambda X, y: _weights(RCA(1), X, y), GROUPS),

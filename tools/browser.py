@@ -137,12 +137,10 @@ class Notebook:
     def wait_for_kernel(self) -> None:
         self.page.wait_for_function(f"{self.PANEL}?.sessionContext?.session?.kernel?.status === 'idle'")
 
-    def run(self, index: int = 0, wait_for_cell: bool = True) -> Locator:
+    def run(self, index: int = 0) -> Locator:
         """Run one cell, and give the first view in it, in sight."""
         self.page.evaluate(f"({self.PANEL}).content.activeCellIndex = {index}")
-        self.page.evaluate(
-            f"{'' if wait_for_cell else 'void '}jupyterapp.commands.execute('notebook:run-cell')"
-        )
+        self.page.evaluate("jupyterapp.commands.execute('notebook:run-cell')")
         cell = self.page.locator(f".jp-Cell[data-windowed-list-index='{index}']")
         cell.locator(".dw-view, [data-mime-type='application/vnd.jupyter.stderr']").first.wait_for()
         if errors := cell.locator("[data-mime-type='application/vnd.jupyter.stderr']").all_inner_texts():
@@ -172,9 +170,12 @@ def pixels(canvas: Locator) -> str:
 
 def settle(view: Locator) -> None:
     """Wait until the run has ended or is paused, and every canvas holds still."""
-    view.locator("[data-icon=pause]").wait_for(state="detached")
     before = None
-    while (now := [pixels(canvas) for canvas in view.locator(".dw-holder canvas").all()]) != before:
+    while True:
+        view.locator("[data-icon=pause]").wait_for(state="detached")
+        now = view.evaluate("view => [...view.querySelectorAll('.dw-holder canvas')].map(c => c.toDataURL())")
+        if now == before:
+            return
         before = now
         view.page.wait_for_timeout(200)
 

@@ -36,5 +36,6 @@ class Canvas(anywidget.AnyWidget):
     height = traitlets.Int().tag(sync=True)
     formats = traitlets.List(traitlets.Unicode()).tag(sync=True)
     notice = traitlets.Unicode("waiting for the kernel…").tag(sync=True)
-    """Shown until the first answer: a kernel that is busy with the cell may answer nothing."""
+    preview = traitlets.Dict().tag(sync=True)
+    """These two are shown until the first answer: a kernel that is busy with a cell may answer nothing."""
     has_timeline = traitlets.Bool().tag(sync=True)

@@ -177,6 +177,7 @@ class Playback(View):
         while not self.tape.has(1):
             self.tape.wait(1, PATIENCE)
             self.canvas.notice = _waiting_for()
+        self._previewed(self.scene())
         return self._scene_at(self._wait(self.tape.stop, STILL_SECONDS))
 
     def _scene_at(self, frame: Frame) -> Scene:

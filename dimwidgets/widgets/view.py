@@ -4,7 +4,7 @@ import threading
 import weakref
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -165,7 +165,12 @@ class View:
         notebook.show(self, lambda: export.picture(self.still(), "png"))
 
     def still(self) -> Scene:
-        return self.run().scene()
+        return self._previewed(self.run().scene())
+
+    def _previewed(self, scene: Scene) -> Scene:
+        content, buffer = Encoder().encode(replace(scene, facts=None))
+        self.canvas.preview, self.canvas.notice = content | {"buffer": buffer}, ""
+        return scene
 
     def _compose(self, layout: Layout, caption: str) -> Scene:
         return Scene(as_columns(layout), caption, self.height, self.facts(), self.turn)

@@ -110,9 +110,14 @@ export default () => {
       const send = (request) => feed.send(request);
       el.classList.add("dw-canvas");
       const stage = new Stage(el, { height, formats, hasTimeline, isLive: true, send });
-      const showNotice = () => feed.decoder || stage.showState({ status: model.get("notice"), ...NO_RUN });
-      model.on("change:notice", showNotice);
-      showNotice();
+      const showUnanswered = () => {
+        if (feed.decoder) return;
+        stage.showState({ status: model.get("notice"), ...NO_RUN });
+        const { buffer, ...preview } = model.get("preview");
+        if (preview.scene) stage.show(new Decoder().decode(structuredClone(preview), buffer), {});
+      };
+      for (const name of ["notice", "preview"]) model.on(`change:${name}`, showUnanswered);
+      showUnanswered();
       const sight = new IntersectionObserver((entries) => feed.see(stage, entries.at(-1).isIntersecting));
       sight.observe(stage.columns);
       feed.stages.add(stage);
