@@ -28,9 +28,9 @@ window.probes = {
   /** A function for each control that moves it away (1) and back (0), as its own events would. */
   movers(view) {
     const movers = {};
-    for (const node of view.querySelectorAll(".dw-shelf > .widget-inline-hbox")) {
+    for (const node of view.querySelectorAll(".dw-shelf > .jupyter-widgets:not(.dw-shelf, button)")) {
       if (node.style.display === "none" || node.querySelector("[disabled]")) continue;
-      const label = node.querySelector(".widget-label").textContent || node.textContent.trim();
+      const label = [...node.querySelectorAll("label")].map((l) => l.textContent.replace("\u200b", "").trim()).find(Boolean);
       const [slider, select, box, text] = [".noUi-target", "select", "[type=checkbox]", "[type=text]"].map((s) => node.querySelector(s));
       const buttons = [...node.querySelectorAll("button")];
       const set = (input, property, value, event) => Object.assign(input, { [property]: value }).dispatchEvent(new Event(event, { bubbles: true }));

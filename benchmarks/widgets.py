@@ -51,7 +51,8 @@ def controls() -> Iterator[dict[str, str]]:
             listed = ", ".join(
                 f"**{name} {wait}**" if wait > 100 else f"{name} {wait}" for name, wait in slowest_first
             )
-            yield {"Widget": f"`{cell}`", "Control to picture, ms": listed}
+            if listed:
+                yield {"Widget": f"`{cell}`", "Control to picture, ms": listed}
 
 
 def housekeeping() -> Iterator[dict[str, str]]:

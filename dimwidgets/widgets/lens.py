@@ -37,6 +37,9 @@ class Lens:
     def __init__(self, view: View, chooser: DataChooser) -> None:
         self._view: View = weakref.proxy(view)
         self._chooser = chooser
+        view.add("colour", controls.choice("colour by", "none", ["none"]), "look")
+        view.add("show", controls.choice("show", "dots", ["dots"]), "look")
+        view.add("search", controls.text("find", placeholder="name or label"), "look")
         self.follow_data()
 
     def follow_data(self) -> None:
@@ -55,13 +58,11 @@ class Lens:
             "images": data.images is not None,
         }
         few_names = data.names and len(data.names) <= MOST_NAMES_AT_FIRST
-        self._offer("colour", "colour by", self._colour_options(), "none" if data.y is None else "label")
-        self._offer(
-            "show", "show", {k: k for k, can in shows.items() if can}, "names" if few_names else "dots"
-        )
-        self._view.add("search", controls.text("find", placeholder="name or label"), "look")
-        if not data.names and not has_classes:
-            self._view.controls["search"].layout.display = "none"
+        with self._view.adjusting():
+            self._offer("colour", self._colour_options(), "none" if data.y is None else "label")
+            self._offer("show", {k: k for k, can in shows.items() if can}, "names" if few_names else "dots")
+            search = self._view.controls["search"]
+            search.value, search.layout.display = "", None if data.names or has_classes else "none"
         self.changed("colour")
         self.changed("search")
 
@@ -191,13 +192,12 @@ class Lens:
             options[name if name not in options else f"{name} (column {column})"] = column
         return options
 
-    def _offer(self, name: str, label: str, options: dict[str, Any], default: Any) -> None:
-        chosen = self._view[name] if name in self._view.controls else default
+    def _offer(self, name: str, options: dict[str, Any], default: Any) -> None:
+        control, chosen = self._view.controls[name], self._view[name]
         if chosen not in ("faithfulness", "classes", "images") or chosen not in options.values():
             chosen = default
-        self._view.add(name, controls.choice(label, chosen, options), "look")
-        if len(options) == 1:
-            self._view.controls[name].layout.display = "none"
+        control.options = tuple(options.items())
+        control.value, control.layout.display = chosen, None if len(options) > 1 else "none"
 
     def _sampled_row_names(self) -> list[str] | None:
         rows = self._chooser.rows

@@ -17,6 +17,7 @@ from dimwidgets.widgets.view import View, describe
 
 STILL_SECONDS = 20.0  # a longer run's still picture shows how far it got
 LARGE = 2000  # rows
+BRIEF_WAIT = 0.08  # seconds
 PATIENCE = 0.3  # seconds without a new frame before the widget says what it is waiting for
 
 
@@ -37,6 +38,7 @@ class Playback(View):
         self._tape: Tape | None = None
         self._position = 0.0
         self._drawn: Frame | None = None
+        self._awaited: int | None = None  # the first iteration that shows a change of settings
 
     # What a subclass says
 
@@ -111,6 +113,7 @@ class Playback(View):
             if self._tape is not None:
                 self._tape.halt()
             self._tape = self._drawn = self.error = None
+            self._awaited = 0
             self._move(0, playing=True)
 
     def reseed(self) -> None:
@@ -156,6 +159,7 @@ class Playback(View):
 
     def _branch(self, start: Frame, stop: int) -> None:
         self.tape.branch(start, self.steps(start, stop), self.gauges(), stop)
+        self._awaited = start.iteration + 1
         self._move(start.iteration, playing=True)
 
     def _move(self, position: float, playing: bool = False) -> None:
@@ -174,8 +178,7 @@ class Playback(View):
 
     def still(self) -> Scene:
         # The frames stay on the tape, so the live view does not compute them again.
-        while not self.tape.has(1):
-            self.tape.wait(1, PATIENCE)
+        while not self.tape.arrives(1, PATIENCE):
             self.canvas.notice = _waiting_for()
         self._previewed(self.scene())
         return self._scene_at(self._wait(self.tape.stop, STILL_SECONDS))
@@ -203,6 +206,7 @@ class Playback(View):
     def _new_scene(self) -> Scene | None:
         if self.error is not None and self._tape is None:
             return None
+        self._await_change()
         tape, position = self.tape, int(self._position)
         tape.demand(position + (2 + int(self.pace * self.speed / 15) if self.playing else 0))
         frame = tape.at(min(position, tape.stop))
@@ -213,6 +217,12 @@ class Playback(View):
             return None
         self._drawn, self._stale = frame, False
         return self._scene_at(frame)
+
+    def _await_change(self) -> None:
+        """Answer a control with its first new frame if that comes soon: asking again would take longer."""
+        awaited, self._awaited = self._awaited, None
+        if awaited is not None and self.playing and self.tape.arrives(awaited, BRIEF_WAIT):
+            self._position = max(self._position, min(awaited, self.tape.end))
 
     def _state(self) -> dict[str, Any]:
         state = super()._state() | {"playing": self.playing, "speed": self.speed}

@@ -113,6 +113,12 @@ class Tape:
         if self.error is not None and self._source.reached < iteration:
             raise self.error
 
+    def arrives(self, iteration: int, seconds: float) -> bool:
+        """Ask for `iteration`, and say whether it came within `seconds`. The worker goes on either way."""
+        with self._progress:
+            self.demand(iteration)
+            return self._progress.wait_for(lambda: self.has(iteration), seconds)
+
     def halt(self) -> None:
         self._wanted = -1
 
@@ -152,7 +158,7 @@ class Tape:
                     return
             try:
                 self._advance(source)
-            except Exception as error:
+            except Exception as error:  # the next turn of the loop tells whoever waits
                 source.error, source.exhausted = error, True
 
     def _advance(self, source: _Source) -> None:

@@ -131,7 +131,7 @@ def test_an_error_in_a_control_is_shown_until_the_next_change(view):
         view.run()
     view.controls["perplexity"].value = 5
     assert not browser.state["error"]
-    assert view.run(5).frame.iteration == 10
+    assert view.run().frame.objective.affinities.perplexity == 5
 
 
 def test_a_slow_start_is_announced(monkeypatch):
