@@ -19,6 +19,7 @@ TEMPLATE = """{% extends "index.html.j2" %}
 {% block html_head_js_mermaidjs %}{% endblock %}
 {% block extra_css %}<style>
 main { max-width: 64em; margin: auto; }
+math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; font-size: 1.15em; }
 math[display="block"] { margin: 1em 0; overflow-x: auto; overflow-y: hidden; }
 </style>{% endblock %}"""
 SIGNATURE = re.compile(r'<meta content="dimwidgets" name="generator"/?>')

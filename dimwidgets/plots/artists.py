@@ -18,6 +18,7 @@ from dimwidgets.plots.colours import FAINT, INK, MUTED, PAPER, Colouring
 from dimwidgets.plots.marks import Labels, Line, Mark, Picture, Points, Polygons, Rule, Segments, Thumbnails
 
 POINTS_PER_PIXEL = 0.72
+FEW_LABELS = 100  # so few can each look for the side that hides the fewest dots
 ON_WHITE = {INK: "#202124", MUTED: "#6b7078", FAINT: "#d0d3d8", PAPER: "#ffffff"}
 HALO = [withStroke(linewidth=2.5, foreground="white")]
 
@@ -109,10 +110,14 @@ class _Uncluttered(Artist):
         ax: Any = self.axes
         pixel = renderer.points_to_pixels(POINTS_PER_PIXEL)
         taken = np.empty((0, 4))
-        for k, anchor in enumerate(ax.transData.transform(self.xy)):
+        anchors = ax.transData.transform(self.xy)
+        for k, anchor in enumerate(anchors):
             half, offsets = self._room(k)
-            for offset in offsets:
-                centre = anchor + np.multiply(offset, pixel)
+            centres = anchor + np.multiply(offsets, pixel)
+            if isinstance(self.mark, Labels) and not self.mark.centred and len(anchors) <= FEW_LABELS:
+                hidden = (abs(anchors - centres[:, None]) < (half + 2) * pixel).all(axis=2).sum(axis=1)
+                centres = centres[hidden.argsort(kind="stable")]
+            for centre in centres:
                 low, high = centre - half * pixel, centre + half * pixel
                 inside = (low >= ax.bbox.min).all() and (high <= ax.bbox.max).all()
                 if inside and not ((low < taken[:, 2:]) & (high > taken[:, :2])).all(axis=1).any():

@@ -4,6 +4,15 @@ import { depthOrder, stampDots } from "./dots.js";
 import { imageOf } from "./images.js";
 
 const MANY_DOTS = 300;
+const FEW_LABELS = 100; // so few can each look for the side that hides the fewest dots
+
+function dotsIn(pixels, x, y, halfWidth, halfHeight) {
+  let count = 0;
+  for (let k = 0; k < pixels.length; k += 2) {
+    count += Math.abs(pixels[k] - x) < halfWidth && Math.abs(pixels[k + 1] - y) < halfHeight;
+  }
+  return count;
+}
 
 /** Hands out room inside a box, first come first served. */
 function floorPlan({ left, top, width, height }) {
@@ -114,6 +123,8 @@ const PAINTERS = {
       const [x, y] = [mark.texts.widths[k] / 2 + 2, size * 0.55];
       const beside = [[x + 4 * scale, 0], [-x - 4 * scale, 0], [0, -y - 5 * scale], [0, y + 5 * scale]];
       const places = mark.centred ? [[0, 0], ...beside] : beside;
+      const covered = ([dx, dy]) => dotsIn(pixels, pixels[2 * k] + dx, pixels[2 * k + 1] + dy, x, y + 2 * scale);
+      if (!mark.centred && mark.texts.length <= FEW_LABELS) places.sort((a, b) => covered(a) - covered(b));
       const place = places.find(([dx, dy]) => claim(pixels[2 * k] + dx, pixels[2 * k + 1] + dy, x, y));
       if (!place) return;
       context.fillStyle = colourOf(k);
