@@ -159,7 +159,7 @@ class Playback(View):
 
     def _branch(self, start: Frame, stop: int) -> None:
         self.tape.branch(start, self.steps(start, stop), self.gauges(), stop)
-        self._awaited = start.iteration + 1
+        self._awaited = start.iteration + 1 if start.iteration < stop else None
         self._move(start.iteration, playing=True)
 
     def _move(self, position: float, playing: bool = False) -> None:

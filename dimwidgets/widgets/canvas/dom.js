@@ -6,8 +6,14 @@ export function element(tag, className, parent, properties = {}) {
   return node;
 }
 
+/** Writing even an unchanged value makes the browser work out the page's styles again. */
+export function update(target, properties) {
+  for (const [name, value] of Object.entries(properties)) if (target[name] !== value) target[name] = value;
+}
+
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (text && node.firstChild) update(node.firstChild, { nodeValue: text });
+  else update(node, { textContent: text });
 }
 
 /** Calls `fill` on the emptied node, but only when `content` differs from last time. */

@@ -19,8 +19,8 @@ function go(to, play = playing) {
   position = Math.min(Math.max(to, 0), last);
   playing = play && position < last;
   const at = Math.floor(position);
-  if (stage.scene !== scenes[at]) stage.show(scenes[at], { keepTurn: true });
   stage.showState({ playing, speed, iteration: moments[at], end: moments[last] });
+  if (stage.scene !== scenes[at]) stage.show(scenes[at], { keepTurn: true });
   cancelAnimationFrame(nextTick);
   if (playing) nextTick = requestAnimationFrame(tick);
   else clock = null;

@@ -1,12 +1,15 @@
 // A scene on the page: its panels, legend, caption, tooltip and toolbar. The live widget and the
 // exported page differ only in who answers `send`.
 
-import { element, setText } from "./dom.js";
+import { element, setText, update } from "./dom.js";
 import { listenToPointer } from "./gestures.js";
 import { imageOf } from "./images.js";
 import { fillLegends } from "./legend.js";
 import { Surface } from "./surface.js";
 import { Toolbar } from "./toolbar.js";
+
+const SIDE_PANEL_PAUSE = 60; // ms between drawings of the panels beside a playing map
+const NEXT_SCENE_DUE = 35; // ms
 
 export class Stage {
   surfaces = [];
@@ -62,6 +65,7 @@ export class Stage {
     this.listening.abort();
     this.sizes.disconnect();
     this.themes.disconnect();
+    clearTimeout(this.catchUp);
     cancelAnimationFrame(this.pendingDraw);
   }
 
@@ -74,13 +78,13 @@ export class Stage {
     if (!keepTurn || !this.turn) this.turn = scene.turn;
     const maps = panels.filter((panel) => panel.name.startsWith("map"));
     this.surfaces.forEach((surface, k) => surface.show(panels[k], maps.length ? maps.includes(panels[k]) : k === 0));
-    scene.columns.forEach(([panel], k) => (this.columns.children[k].style.flexGrow = panel.width));
+    scene.columns.forEach(([panel], k) => update(this.columns.children[k].style, { flexGrow: String(panel.width) }));
     this.node.style.setProperty("--dw-height", `${scene.height}px`);
     fillLegends(this.legends, scene.legends);
     setText(this.caption, scene.caption);
     this.canLasso = this.isLive && scene.facts?.selectable;
     this.toolbar.showTools({ lasso: this.canLasso, home: panels.some((panel) => panel.is_map) });
-    this.draw();
+    this.draw(this.state.playing);
   }
 
   showState(state) {
@@ -111,14 +115,20 @@ export class Stage {
     this.pendingDraw ||= requestAnimationFrame(() => this.draw());
   }
 
-  draw() {
+  /** While a run plays, its next scene will draw again anyway; only if none comes does the stage go on by itself. */
+  draw(isPassing = false) {
     cancelAnimationFrame(this.pendingDraw);
+    clearTimeout(this.catchUp);
     this.pendingDraw = 0;
-    const visible = this.surfaces.filter((surface) => surface.width);
+    const mapsOnly = isPassing && performance.now() - this.lastWholeDraw < SIDE_PANEL_PAUSE;
+    if (!mapsOnly) this.lastWholeDraw = performance.now();
+    const visible = this.surfaces.filter((surface) => surface.width && (surface.isMainMap || !mapsOnly));
     if (!visible.length) return;
     this.style ??= this.readStyle();
     const look = { ...this.style, turn: this.turn, hoveredRow: this.hoveredRow };
-    if (visible.map((surface) => surface.draw(look)).includes(true)) this.redraw();
+    const gliding = visible.map((surface) => surface.draw(look)).includes(true);
+    if (isPassing && (gliding || mapsOnly)) this.catchUp = setTimeout(() => this.redraw(), NEXT_SCENE_DUE);
+    else if (gliding) this.redraw();
   }
 
   readStyle() {

@@ -1,7 +1,7 @@
 // One panel on one canvas.
 
 import { drawAxes, plotBox } from "./axes.js";
-import { element } from "./dom.js";
+import { element, update } from "./dom.js";
 import { fillHeading } from "./legend.js";
 import { paint } from "./marks.js";
 import { Viewport } from "./viewport.js";
@@ -28,9 +28,9 @@ export class Surface {
   show(panel, isMainMap) {
     if (panel.name !== this.panel?.name) this.viewport = new Viewport();
     this.panel = panel;
-    this.node.style.flexGrow = panel.height;
-    this.canvas.className = isMainMap ? "dw-map" : "dw-plot";
-    this.canvas.ariaLabel = panel.title || panel.name || "plot";
+    this.isMainMap = isMainMap;
+    update(this.node.style, { flexGrow: String(panel.height) });
+    update(this.canvas, { className: isMainMap ? "dw-map" : "dw-plot", ariaLabel: panel.title || panel.name || "plot" });
     fillHeading(this.heading, panel);
   }
 

@@ -1,6 +1,6 @@
 // The bar under the panels: the timeline's buttons, then the tools.
 
-import { element, iconButton, setIcon, setText } from "./dom.js";
+import { element, iconButton, setIcon, setText, update } from "./dom.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8];
 const FORMAT_NAMES = {
@@ -60,15 +60,15 @@ export class Toolbar {
   showState({ playing, iteration, end, speed }) {
     if (!this.timeline) return;
     setIcon(this.play, playing ? "pause" : "play", playing ? "Pause (space)" : "Play (space)");
-    if (this.timeline.max !== String(end)) this.timeline.max = end;
+    update(this.timeline, { max: String(end) });
     if (!this.scrubbing) this.timeline.value = iteration;
     if (speed !== this.shownSpeed) this.speed.value = this.shownSpeed = speed;
     setText(this.counter, `${iteration} / ${end}`);
   }
 
   showTools({ lasso, home }) {
-    this.lasso.hidden = !lasso;
-    this.home.hidden = !home;
+    update(this.lasso, { hidden: !lasso });
+    update(this.home, { hidden: !home });
   }
 
   setSaving(saving) {
