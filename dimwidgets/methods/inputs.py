@@ -34,7 +34,7 @@ def as_table(X: Any, *, min_rows: int = 1, keep_float32: bool = False) -> Array:
         return np.ascontiguousarray(X)  # on a small table, the checks below take longer than PCA
     if isinstance(X, pd.DataFrame):
         _refuse_text(X)
-        X = X.astype(object).fillna(np.nan) if any(dtype.kind == "O" for dtype in X.dtypes) else X
+        X = X.to_numpy(object, na_value=np.nan) if any(dtype.kind == "O" for dtype in X.dtypes) else X
     elif isinstance(X, np.ma.MaskedArray):
         X = np.ma.filled(X.astype(float), np.nan)
     elif not sparse.issparse(X):
