@@ -7,12 +7,8 @@ from functools import partial
 from importlib import import_module
 
 from benchmarks import report
-from benchmarks.harness import in_fresh_process
+from benchmarks.harness import in_fresh_process, race_rows
 from benchmarks.report import Rows
-
-
-def _race_rows(module: str) -> Rows:
-    return [race.row() for race in import_module(f"benchmarks.{module}").races()]
 
 
 def _measure(module: str, function: str) -> Rows:
@@ -21,7 +17,7 @@ def _measure(module: str, function: str) -> Rows:
 
 RACES = ("tsne", "umap_maps", "mds", "nca", "pca", "lda", "knn", "quality")
 SECTIONS: dict[str, Callable[[], Rows]] = {
-    **{name: partial(in_fresh_process, _race_rows, name) for name in RACES},
+    **{name: partial(in_fresh_process, race_rows, name) for name in RACES},
     **{name: partial(_measure, "resources", name) for name in ("growth", "compiling", "avx2")},
     **{name: partial(_measure, "widgets", name) for name in ("animation", "controls", "housekeeping")},
 }

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from importlib import import_module
 from multiprocessing import get_context
 from typing import Any
 from unittest import mock
@@ -60,6 +61,10 @@ class Race:
             "Target": f"{self.target:g}",
             "Quality, ours / peers": f"{self.measure}: {figures}" + " (missed)" * is_worse,
         }
+
+
+def race_rows(module: str) -> list[dict[str, str]]:
+    return [race.row() for race in import_module(f"benchmarks.{module}").races()]
 
 
 def in_fresh_process(function: Callable[..., Any], *arguments: Any, **environment: str) -> Any:

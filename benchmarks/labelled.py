@@ -43,7 +43,8 @@ def _random_split(name: str, n: int, seed: int) -> Split:
     data = datasets.load(name)
     fit, test = np.split(np.random.default_rng(seed).permutation(len(data.X)), [n])
     title = f"{name.replace('_', ' ')}, {len(fit):,} × {data.X.shape[1]}"
-    return Split(title, data.X[fit], data.y[fit], data.X[test], data.y[test])
+    y = np.unique(data.y, return_inverse=True)[1]
+    return Split(title, data.X[fit], y[fit], data.X[test], y[test])
 
 
 def larger_splits(n: int) -> Iterator[Split]:

@@ -28,7 +28,7 @@ window.probes = {
   /** A function for each control that moves it away (1) and back (0), as its own events would. */
   movers(view) {
     const movers = {};
-    for (const node of view.querySelectorAll(".dw-shelf > .jupyter-widgets:not(.dw-shelf, button)")) {
+    for (const node of view.querySelectorAll(".dw-shelf > :not(.dw-shelf, button)")) {
       if (node.style.display === "none" || node.querySelector("[disabled]")) continue;
       const label = [...node.querySelectorAll("label")].map((l) => l.textContent.replace("\u200b", "").trim()).find(Boolean);
       const [slider, select, box, text] = [".noUi-target", "select", "[type=checkbox]", "[type=text]"].map((s) => node.querySelector(s));
