@@ -114,7 +114,9 @@ class _Uncluttered(Artist):
         for k, anchor in enumerate(anchors):
             half, offsets = self._room(k)
             centres = anchor + np.multiply(offsets, pixel)
-            if isinstance(self.mark, Labels) and not self.mark.centred and len(anchors) <= FEW_LABELS:
+            if isinstance(self.mark, Labels) and k < self.mark.outward:
+                centres = centres[(-centres[:, 0] * self.xy[k, 0]).argsort(kind="stable")]
+            elif isinstance(self.mark, Labels) and not self.mark.centred and len(anchors) <= FEW_LABELS:
                 hidden = (abs(anchors - centres[:, None]) < (half + 2) * pixel).all(axis=2).sum(axis=1)
                 centres = centres[hidden.argsort(kind="stable")]
             for centre in centres:

@@ -98,6 +98,8 @@ class Labels(Mark):
     size: float = 12.0
     centred: bool = False
     bold: bool = False
+    outward: int = 0
+    """The first so many name the tips of arrows from the origin, and prefer the side away from it."""
 
 
 @dataclass(eq=False)

@@ -124,7 +124,8 @@ const PAINTERS = {
       const beside = [[x + 4 * scale, 0], [-x - 4 * scale, 0], [0, -y - 5 * scale], [0, y + 5 * scale]];
       const places = mark.centred ? [[0, 0], ...beside] : beside;
       const covered = ([dx, dy]) => dotsIn(pixels, pixels[2 * k] + dx, pixels[2 * k + 1] + dy, x, y + 2 * scale);
-      if (!mark.centred && mark.texts.length <= FEW_LABELS) places.sort((a, b) => covered(a) - covered(b));
+      if (k < mark.outward) places.sort((a, b) => (b[0] - a[0]) * mark.xy[2 * k]);
+      else if (!mark.centred && mark.texts.length <= FEW_LABELS) places.sort((a, b) => covered(a) - covered(b));
       const place = places.find(([dx, dy]) => claim(pixels[2 * k] + dx, pixels[2 * k + 1] + dy, x, y));
       if (!place) return;
       context.fillStyle = colourOf(k);
