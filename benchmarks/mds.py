@@ -11,7 +11,7 @@ from benchmarks.data import fashion_components, fashion_pixels
 from benchmarks.harness import Race, best_time
 from dimwidgets import MDS, datasets
 from dimwidgets.arrays import Array
-from dimwidgets.methods.shepard import stress_of
+from dimwidgets.methods.mds.shepard import stress_of
 
 ROWS, NONMETRIC_ROWS, WARM_UP_ROWS = 2000, 600, 100
 TARGETS = {

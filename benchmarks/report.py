@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from dimwidgets.plots.colours import BLUE, ORANGE
+from dimwidgets.drawing.colours import BLUE, ORANGE
 
 PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
 

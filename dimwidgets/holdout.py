@@ -9,7 +9,7 @@ from sklearn.base import clone
 
 from dimwidgets.arrays import Array
 from dimwidgets.datasets import Dataset
-from dimwidgets.methods.inputs import as_classes, check_number
+from dimwidgets.methods.base.inputs import as_classes, check_number
 from dimwidgets.methods.knn import KNN
 
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from dimwidgets.widgets.workbench import Workbench
+    from dimwidgets.widgets.workbench.bench import Workbench
 
 
 def explore(
@@ -33,7 +33,7 @@ def explore(
     Workbench
         A widget with `controls`, `run`, `frame`, `selected`, `save` and `code`, like any explorer.
     """
-    from dimwidgets.widgets.workbench import Workbench  # only now: it loads matplotlib and ipywidgets
+    from dimwidgets.widgets.workbench.bench import Workbench  # only now: it loads matplotlib and ipywidgets
 
     if isinstance(y, str) and label is None:
         label, y = y, None

@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 
 from dimwidgets.arrays import Array
-from dimwidgets.kernels.ranks import centred_ranks, excess_ranks, mark_absent
+from dimwidgets.kernels.quality import centred_ranks, excess_ranks, mark_absent
 from dimwidgets.kernels.threads import over_blocks
-from dimwidgets.methods.inputs import as_classes, check_label_count, check_number
+from dimwidgets.methods.base.inputs import as_classes, check_label_count, check_number
 from dimwidgets.methods.knn import vote
-from dimwidgets.methods.neighbours import Neighbours, sample_rows
-from dimwidgets.methods.spatial import as_keys
+from dimwidgets.methods.neighbours.search import Neighbours, sample_rows
+from dimwidgets.methods.neighbours.spatial import as_keys
 
 RANKED_ROWS = 10_000
 PAIRED_ROWS = 2_000

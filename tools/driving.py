@@ -6,9 +6,9 @@ from typing import Any
 
 import ipywidgets as ipw
 
-from dimwidgets.widgets.playback import Playback
-from dimwidgets.widgets.view import View
-from dimwidgets.widgets.wire import Encoder
+from dimwidgets.widgets.core.view import View
+from dimwidgets.widgets.core.wire import Encoder
+from dimwidgets.widgets.timeline.playback import Playback
 
 
 def fingerprint(view: View) -> str:

@@ -3,13 +3,13 @@
 from dimwidgets.datasets.catalogue import CATALOGUE, load
 from dimwidgets.datasets.dataset import Dataset
 from dimwidgets.datasets.entry import Entry, Slider
-from dimwidgets.datasets.files import MAX_FILE_BYTES, MAX_FILE_CELLS
-from dimwidgets.datasets.memory import array_table, frame_table
-from dimwidgets.datasets.reading import TableWarning, as_dataset, read_columns, read_table
-from dimwidgets.datasets.report import AmbiguousTable, Report
-from dimwidgets.datasets.roles import to_dataset
-from dimwidgets.datasets.table import Column, Table
-from dimwidgets.datasets.units import dominant_column, has_mixed_units, units_warning
+from dimwidgets.tables.files import MAX_FILE_BYTES, MAX_FILE_CELLS
+from dimwidgets.tables.memory import array_table, frame_table
+from dimwidgets.tables.reading import TableWarning, as_dataset, read_columns, read_table
+from dimwidgets.tables.report import AmbiguousTable, Report
+from dimwidgets.tables.roles import to_dataset
+from dimwidgets.tables.table import Column, Table
+from dimwidgets.tables.units import dominant_column, has_mixed_units, units_warning
 
 __all__ = [
     "CATALOGUE",

@@ -1,13 +1,16 @@
 """The one type that shipped sets, generators and the user's own tables share."""
 
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from dimwidgets.arrays import Array
-from dimwidgets.datasets.report import Report
+
+if TYPE_CHECKING:
+    from dimwidgets.tables.report import Report
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,7 +34,7 @@ class Dataset:
     """Further facts with one entry a row, such as a subtype or a generator's true coordinates."""
     black_and_white: tuple[float, float] = (0, 255)
     """The values in `X` of a black pixel and of a white one."""
-    report: Report | None = None
+    report: "Report | None" = None
     """What was read and what was left out, for the user's own table."""
 
     @property

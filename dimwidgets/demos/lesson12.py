@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from dimwidgets import datasets
 from dimwidgets.demos.presets import preset
 from dimwidgets.widgets import LinearCompare, NCAExplorer
-from dimwidgets.widgets.chooser import Origin
+from dimwidgets.widgets.explorers.chooser import Origin
 from dimwidgets.widgets.teaching.two_scores import TwoScores
 
 RINGS: dict[str, Any] = {"data": "rings", "settings": {"n": 1000}, "choices": ["rings"], "init": "wide"}

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from dimwidgets.widgets.view import View
+from dimwidgets.widgets.core.view import View
 
 
 @dataclass(frozen=True)

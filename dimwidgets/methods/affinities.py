@@ -7,9 +7,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from dimwidgets.arrays import Array
-from dimwidgets.kernels.affinities import calibrate, symmetrise
 from dimwidgets.kernels.threads import over_blocks
-from dimwidgets.methods.inputs import check_number
+from dimwidgets.kernels.tsne.affinities import calibrate, symmetrise
+from dimwidgets.methods.base.inputs import check_number
 from dimwidgets.methods.neighbours import Neighbours
 
 MAX_PAIRS = 60_000_000  # about 2.5 GB while P is built

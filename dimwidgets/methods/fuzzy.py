@@ -10,7 +10,7 @@ from scipy.optimize import least_squares
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.threads import over_blocks
 from dimwidgets.kernels.umap import memberships
-from dimwidgets.methods.inputs import check_number
+from dimwidgets.methods.base.inputs import check_number
 from dimwidgets.methods.neighbours import Neighbours
 
 SIGMA_FLOOR = 1e-3  # of a row's mean distance to its neighbours

@@ -7,9 +7,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 
 from dimwidgets.arrays import Array
+from dimwidgets.kernels.knn import running_winners
 from dimwidgets.kernels.threads import over_blocks
-from dimwidgets.kernels.votes import running_winners
-from dimwidgets.methods.inputs import (
+from dimwidgets.methods.base.inputs import (
     as_classes,
     as_features,
     as_new_rows,
@@ -19,9 +19,9 @@ from dimwidgets.methods.inputs import (
     check_size,
     remember_columns,
 )
+from dimwidgets.methods.base.progress import progress
 from dimwidgets.methods.nca_scores import global_perplexities, perplexities, score_maps
 from dimwidgets.methods.neighbours import Neighbours
-from dimwidgets.methods.progress import progress
 
 RULES = ("loo", "global", "local")
 ALGORITHMS = ("auto", "kd_tree", "brute")

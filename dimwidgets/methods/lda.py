@@ -2,9 +2,9 @@
 
 from typing import Any, Self
 
-from dimwidgets.methods.inputs import check_number, remember_columns
-from dimwidgets.methods.progress import progress
-from dimwidgets.methods.within import WithinClasses, WithinProjection
+from dimwidgets.methods.base.inputs import check_number, remember_columns
+from dimwidgets.methods.base.progress import progress
+from dimwidgets.methods.base.within import WithinClasses, WithinProjection
 
 
 class LDA(WithinProjection):

@@ -9,7 +9,7 @@ from dimwidgets.arrays import Array
 from dimwidgets.kernels import nca as kernels
 from dimwidgets.kernels.threads import over_blocks, serial_blas
 from dimwidgets.methods.axes import column_means, project
-from dimwidgets.methods.inputs import as_classes, as_features, check_choice, check_size
+from dimwidgets.methods.base.inputs import as_classes, as_features, check_choice, check_size
 
 OBJECTIVES = ("expected", "log", "pairwise")  # in the order of the kernel's constants
 MAX_ROWS = 50_000

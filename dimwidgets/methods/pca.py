@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.threads import serial_blas
 from dimwidgets.methods.axes import column_means, principal_axes, project
-from dimwidgets.methods.inputs import (
+from dimwidgets.methods.base.inputs import (
     as_features,
     as_new_rows,
     check_choice,
@@ -21,7 +21,7 @@ from dimwidgets.methods.inputs import (
     column_scales,
     remember_columns,
 )
-from dimwidgets.methods.progress import progress
+from dimwidgets.methods.base.progress import progress
 
 FOLDS = 5
 QUICK_CELLS = 10**6  # on fewer, a fit is over too soon to be worth starting a clock

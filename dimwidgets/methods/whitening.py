@@ -5,10 +5,16 @@ from typing import Any, Self
 import numpy as np
 
 from dimwidgets.methods.axes import column_means, principal_axes
-from dimwidgets.methods.inputs import as_features, check_number, check_size, column_scales, remember_columns
-from dimwidgets.methods.linear import Linear
-from dimwidgets.methods.progress import progress
-from dimwidgets.methods.within import WithinClasses, WithinProjection
+from dimwidgets.methods.base.inputs import (
+    as_features,
+    check_number,
+    check_size,
+    column_scales,
+    remember_columns,
+)
+from dimwidgets.methods.base.linear import Linear
+from dimwidgets.methods.base.progress import progress
+from dimwidgets.methods.base.within import WithinClasses, WithinProjection
 
 FLAT = 1e-12  # a direction with less than this share of the largest variance holds only rounding
 

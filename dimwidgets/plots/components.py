@@ -10,12 +10,12 @@ from numpy.typing import ArrayLike
 
 from dimwidgets.arrays import Array
 from dimwidgets.datasets import Dataset
+from dimwidgets.drawing.colours import BLUE, INK, MUTED, ORANGE, SILVER, Colouring, by_label
+from dimwidgets.drawing.marks import Labels, Line, Mark, Picture, Points, Rule, Segments, bars, pairs
+from dimwidgets.drawing.render import draw
+from dimwidgets.drawing.scene import Panel
 from dimwidgets.methods.pca import PCA, cross_validated_rank, share_rank
-from dimwidgets.plots.colours import BLUE, INK, MUTED, ORANGE, SILVER, Colouring, by_label
 from dimwidgets.plots.maps import drawable, map_panel
-from dimwidgets.plots.marks import Labels, Line, Mark, Picture, Points, Rule, Segments, bars, pairs
-from dimwidgets.plots.render import draw
-from dimwidgets.plots.scene import Panel
 
 MOST_LINEAR_RANKS = 100  # beyond, a logarithmic axis keeps the first components apart
 MOST_ARROWS = 13

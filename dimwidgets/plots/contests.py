@@ -7,12 +7,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from dimwidgets.arrays import Array
+from dimwidgets.drawing.colours import AMBER, BLUE, INK, MUTED, SILVER, Colouring, by_value
+from dimwidgets.drawing.marks import Labels, Mark, Points, Polygons, bars, pairs
+from dimwidgets.drawing.render import draw
+from dimwidgets.drawing.scene import Panel
 from dimwidgets.gallery import METHODS, Result
-from dimwidgets.plots.colours import AMBER, BLUE, INK, MUTED, SILVER, Colouring, by_value
 from dimwidgets.plots.maps import all_rows
-from dimwidgets.plots.marks import Labels, Mark, Points, Polygons, bars, pairs
-from dimwidgets.plots.render import draw
-from dimwidgets.plots.scene import Panel
 
 SIGNAL = "hidden signal"
 

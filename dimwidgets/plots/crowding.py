@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 
 from dimwidgets.arrays import Array
-from dimwidgets.methods.inputs import check_number
-from dimwidgets.plots.colours import BLUE, CLASS_COLOURS, MUTED
-from dimwidgets.plots.marks import Line, Mark, Segments, pairs
-from dimwidgets.plots.render import draw
-from dimwidgets.plots.scene import Panel
+from dimwidgets.drawing.colours import BLUE, CLASS_COLOURS, MUTED
+from dimwidgets.drawing.marks import Line, Mark, Segments, pairs
+from dimwidgets.drawing.render import draw
+from dimwidgets.drawing.scene import Panel
+from dimwidgets.methods.base.inputs import check_number
 
 FARTHEST = 8.0
 MARKED_DISTANCES = np.array([1.0, 1.5, 2.0])

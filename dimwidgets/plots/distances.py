@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from dimwidgets.methods.shepard import Shepard, shepard
-from dimwidgets.plots.colours import BLUE, CLASS_COLOURS, INK, MUTED, ORANGE
-from dimwidgets.plots.marks import Line, Mark, Points, pairs
-from dimwidgets.plots.render import draw
-from dimwidgets.plots.scene import Panel
+from dimwidgets.drawing.colours import BLUE, CLASS_COLOURS, INK, MUTED, ORANGE
+from dimwidgets.drawing.marks import Line, Mark, Points, pairs
+from dimwidgets.drawing.render import draw
+from dimwidgets.drawing.scene import Panel
+from dimwidgets.methods.mds.shepard import Shepard, shepard
 
 MOST_NAMED_PAIRS = 700
 

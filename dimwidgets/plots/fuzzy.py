@@ -4,11 +4,11 @@ import numpy as np
 from scipy import sparse
 
 from dimwidgets.arrays import Array
+from dimwidgets.drawing.colours import BLUE, INK, MUTED, ORANGE, RED, by_value
+from dimwidgets.drawing.marks import Labels, Line, Points, Rule, Segments, pairs
+from dimwidgets.drawing.scene import Panel
 from dimwidgets.methods.fuzzy import FuzzyGraph, fit_curve
-from dimwidgets.plots.colours import BLUE, INK, MUTED, ORANGE, RED, by_value
 from dimwidgets.plots.maps import all_rows
-from dimwidgets.plots.marks import Labels, Line, Points, Rule, Segments, pairs
-from dimwidgets.plots.scene import Panel
 
 MAP_DISTANCES = np.linspace(0.01, 4, 400)
 FAR = "distance in the map"

@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 from sklearn.neighbors import NearestNeighbors
 
 from dimwidgets.arrays import Array
-from dimwidgets.methods.inputs import as_features
-from dimwidgets.plots.colours import MUTED, class_palette
-from dimwidgets.plots.marks import Labels, Line, Mark, Segments, pairs
-from dimwidgets.plots.render import draw
-from dimwidgets.plots.scene import Panel
+from dimwidgets.drawing.colours import MUTED, class_palette
+from dimwidgets.drawing.marks import Labels, Line, Mark, Segments, pairs
+from dimwidgets.drawing.render import draw
+from dimwidgets.drawing.scene import Panel
+from dimwidgets.methods.base.inputs import as_features
 
 COUNTS = np.arange(10, 81, 10)
 

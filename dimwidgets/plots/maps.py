@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from dimwidgets.arrays import Array
-from dimwidgets.plots.colours import BLUE, Colouring, by_label
-from dimwidgets.plots.marks import Labels, Mark, Points, Thumbnails, box_edges, pairs
-from dimwidgets.plots.render import draw
-from dimwidgets.plots.scene import Panel
+from dimwidgets.drawing.colours import BLUE, Colouring, by_label
+from dimwidgets.drawing.marks import Labels, Mark, Points, Thumbnails, box_edges, pairs
+from dimwidgets.drawing.render import draw
+from dimwidgets.drawing.scene import Panel
 
 
 @lru_cache(maxsize=8)

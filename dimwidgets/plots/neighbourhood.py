@@ -3,10 +3,10 @@
 import numpy as np
 
 from dimwidgets.arrays import Array
-from dimwidgets.methods.forces import Explanation
-from dimwidgets.plots.colours import BLUE, INK, ORANGE, RED
-from dimwidgets.plots.marks import Mark, Points, Segments, bars, pairs
-from dimwidgets.plots.scene import Panel
+from dimwidgets.drawing.colours import BLUE, INK, ORANGE, RED
+from dimwidgets.drawing.marks import Mark, Points, Segments, bars, pairs
+from dimwidgets.drawing.scene import Panel
+from dimwidgets.methods.base.forces import Explanation
 
 ARROW_SHARE = 0.2  # the longer force's length, as a share of the map's width
 MOST_BARS = 60

@@ -8,10 +8,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dimwidgets.plots.colours import AMBER, BLUE, PURPLE
-from dimwidgets.plots.marks import Labels, Mark, Segments, lying_bars, pairs
-from dimwidgets.plots.render import draw
-from dimwidgets.plots.scene import Panel
+from dimwidgets.drawing.colours import AMBER, BLUE, PURPLE
+from dimwidgets.drawing.marks import Labels, Mark, Segments, lying_bars, pairs
+from dimwidgets.drawing.render import draw
+from dimwidgets.drawing.scene import Panel
 
 SERIES_COLOURS = (BLUE, AMBER, PURPLE)
 INCHES_A_BAR = 0.22

@@ -1,8 +1,8 @@
 """A cloud's total variance, split into what a line or a plane keeps and what it misses."""
 
-from dimwidgets.plots.colours import BLUE, ORANGE
-from dimwidgets.plots.marks import Polygons, pairs
-from dimwidgets.plots.scene import Panel
+from dimwidgets.drawing.colours import BLUE, ORANGE
+from dimwidgets.drawing.marks import Polygons, pairs
+from dimwidgets.drawing.scene import Panel
 
 
 def split_panel(variance: float, residual: float) -> Panel:

@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 from scipy.sparse import triu
 
-from dimwidgets.plots.colours import BLUE, MUTED, by_label
+from dimwidgets.drawing.colours import BLUE, MUTED, by_label
+from dimwidgets.drawing.marks import Segments
+from dimwidgets.drawing.render import draw
 from dimwidgets.plots.maps import drawable, map_panel
-from dimwidgets.plots.marks import Segments
-from dimwidgets.plots.render import draw
 
 STRENGTHS = 5  # a mark has one opacity, so the springs are drawn in this many batches
 

@@ -9,11 +9,11 @@ from matplotlib.cbook import boxplot_stats
 from numpy.typing import ArrayLike
 
 from dimwidgets.arrays import Array
-from dimwidgets.methods.inputs import as_features, check_number
-from dimwidgets.plots.colours import BLUE, by_label, by_value
-from dimwidgets.plots.marks import Line, Mark, Picture, Points, Polygons, Segments, bars, pairs
-from dimwidgets.plots.render import draw
-from dimwidgets.plots.scene import Panel
+from dimwidgets.drawing.colours import BLUE, by_label, by_value
+from dimwidgets.drawing.marks import Line, Mark, Picture, Points, Polygons, Segments, bars, pairs
+from dimwidgets.drawing.render import draw
+from dimwidgets.drawing.scene import Panel
+from dimwidgets.methods.base.inputs import as_features, check_number
 from dimwidgets.plots.smoothing import bin_edges, hexagons, kernel_density, usual_bandwidth
 
 MOST_IN_A_SWARM = 2000

@@ -6,10 +6,10 @@ import numpy as np
 
 from dimwidgets.arrays import Array
 from dimwidgets.datasets import Dataset
+from dimwidgets.drawing.colours import BLUE, by_value
+from dimwidgets.drawing.marks import Labels, Mark, Picture, Points, Segments, lying_bars, pairs
+from dimwidgets.drawing.scene import Panel
 from dimwidgets.holdout import Errors, Split
-from dimwidgets.plots.colours import BLUE, by_value
-from dimwidgets.plots.marks import Labels, Mark, Picture, Points, Segments, lying_bars, pairs
-from dimwidgets.plots.scene import Panel
 
 MOST_NAMED_BARS = 20
 LONGEST_NAME = 12

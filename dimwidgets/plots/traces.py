@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from dimwidgets.plots.colours import BLUE, CLASS_COLOURS, MUTED
-from dimwidgets.plots.marks import Line, Mark, Points, Rule, pairs
-from dimwidgets.plots.scene import Panel
+from dimwidgets.drawing.colours import BLUE, CLASS_COLOURS, MUTED
+from dimwidgets.drawing.marks import Line, Mark, Points, Rule, pairs
+from dimwidgets.drawing.scene import Panel
 
 
 def trace_panel(

@@ -4,7 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from dimwidgets import datasets
-from dimwidgets.widgets.upload import MAX_UPLOAD_BYTES
+from dimwidgets.widgets.workbench.upload import MAX_UPLOAD_BYTES
 from tools.browser import PATIENCE, control
 
 CELL = "from dimwidgets import explore\nview = explore()\nview"

@@ -213,13 +213,13 @@ def test_oversized_files_are_refused_from_their_declared_size(tmp_path, monkeypa
     with pytest.raises(ValueError, match="1,000,000,000,000 cells"):
         read(saved(np.lib.format.write_array_header_1_0, header), filename="t.npy")
 
-    monkeypatch.setattr("dimwidgets.datasets.files.MAX_FILE_BYTES", 50_000)
+    monkeypatch.setattr("dimwidgets.tables.files.MAX_FILE_BYTES", 50_000)
     book = io.BytesIO(workbook(Data=X))
     with zipfile.ZipFile(book, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("padding.xml", " " * 100_000)
     with pytest.raises(ValueError, match="unpacks to"):
         read(book.getvalue(), filename="t.xlsx")
-    monkeypatch.setattr("dimwidgets.datasets.files.MAX_FILE_CELLS", 10)
+    monkeypatch.setattr("dimwidgets.tables.files.MAX_FILE_CELLS", 10)
     with pytest.raises(ValueError, match="cells or more"):
         read(CLEAN)
 

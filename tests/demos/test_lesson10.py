@@ -1,7 +1,7 @@
 import numpy as np
 
 from dimwidgets.demos import demo
-from dimwidgets.plots.scene import legends
+from dimwidgets.drawing.scene import legends
 from tools.driving import FakeBrowser
 
 

@@ -21,7 +21,7 @@ from tqdm import tqdm
 
 import dimwidgets
 from dimwidgets.kernels.threads import interruptibly
-from dimwidgets.methods import progress
+from dimwidgets.methods.base import progress
 from tests.inputs.cases import NEIGHBOURLY, STRESSES, X, Y, each, make, outcome, result
 
 HANG = 120  # seconds

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist, squareform
 
-from dimwidgets.methods.dissimilarities import as_dissimilarities
+from dimwidgets.methods.base.dissimilarities import as_dissimilarities
 
 D = squareform(pdist(np.random.default_rng(0).normal(size=(300, 3))))
 

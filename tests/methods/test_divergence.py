@@ -6,7 +6,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import log_softmax
 
 from dimwidgets import SNE, TSNE
-from dimwidgets.methods.divergence import WEAK_REFRESH, as_coordinates
+from dimwidgets.methods.tsne.divergence import WEAK_REFRESH, as_coordinates
 from tools.lessons import textbook
 
 random = np.random.default_rng(0)

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.optimize import rosen, rosen_der
 
-from dimwidgets.methods.lbfgs import LONGEST_STEP, minimise
+from dimwidgets.methods.base.lbfgs import LONGEST_STEP, minimise
 
 
 def test_descends_rosenbrocks_valley_in_short_steps():

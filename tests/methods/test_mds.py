@@ -9,9 +9,9 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from dimwidgets import MDS, PCA, Frame, datasets
-from dimwidgets.methods.mds import stress_by_dimension
-from dimwidgets.methods.pairs import Pairs
-from dimwidgets.methods.shepard import shepard, stress_of
+from dimwidgets.methods.mds.estimator import stress_by_dimension
+from dimwidgets.methods.mds.pairs import Pairs
+from dimwidgets.methods.mds.shepard import shepard, stress_of
 
 ITERATIVE = ["kruskal", "sammon", "nonmetric"]
 every_stress = pytest.mark.parametrize("stress", [*ITERATIVE, "classical"])

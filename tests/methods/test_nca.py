@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from dimwidgets import KNN, LDA, NCA, PCA, Frame, datasets
-from dimwidgets.methods.nca import INITS
+from dimwidgets.methods.nca.estimator import INITS
 from dimwidgets.methods.nca_scores import (
     OBJECTIVES,
     expected_score,

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist, squareform
 
-from dimwidgets.methods.pairs import Pairs
-from dimwidgets.methods.shepard import measure, shepard, stress_of, stress_shares
+from dimwidgets.methods.mds.pairs import Pairs
+from dimwidgets.methods.mds.shepard import measure, shepard, stress_of, stress_shares
 from tools.lessons import textbook
 
 RNG = np.random.default_rng(0)

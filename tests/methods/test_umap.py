@@ -9,9 +9,9 @@ from sklearn.datasets import load_digits, make_blobs
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from dimwidgets import KNN, UMAP, quality
-from dimwidgets.methods import cross_entropy
 from dimwidgets.methods.fuzzy import FuzzyGraph, fit_curve
 from dimwidgets.methods.neighbours import Neighbours
+from dimwidgets.methods.umap import cross_entropy
 from tools.lessons import textbook
 
 DIGITS, LABELS = load_digits(return_X_y=True)

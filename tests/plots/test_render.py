@@ -3,11 +3,11 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
+from dimwidgets.drawing.colours import RED, by_label, by_value, legend_entries
+from dimwidgets.drawing.marks import Labels, Line, Picture, Points, Rule, Segments, Thumbnails, bars, pairs
+from dimwidgets.drawing.render import draw
+from dimwidgets.drawing.scene import Panel, screen_axes
 from dimwidgets.plots import scatter_map
-from dimwidgets.plots.colours import RED, by_label, by_value, legend_entries
-from dimwidgets.plots.marks import Labels, Line, Picture, Points, Rule, Segments, Thumbnails, bars, pairs
-from dimwidgets.plots.render import draw
-from dimwidgets.plots.scene import Panel, screen_axes
 
 CENTRE, DIAGONAL = pairs(0.5, 0.5), pairs([0, 1], [0, 1])
 MARKS = [

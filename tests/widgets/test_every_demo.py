@@ -4,8 +4,8 @@ import ipywidgets as ipw
 import pytest
 
 from dimwidgets.demos import PRESETS, demo
-from dimwidgets.widgets.playback import Playback
-from dimwidgets.widgets.view import View
+from dimwidgets.widgets.core.view import View
+from dimwidgets.widgets.timeline.playback import Playback
 from tools.driving import advance, fingerprint, is_offered, other_values
 
 

@@ -8,7 +8,8 @@ import pytest
 from PIL import Image
 
 from dimwidgets.datasets import Dataset
-from dimwidgets.widgets import TSNEExplorer, export
+from dimwidgets.widgets import TSNEExplorer
+from dimwidgets.widgets.core import export
 
 HOSTILE = ("=1+1", "</script><b>", r"$\frac$ or $", "_x", "@x", "-2+3")
 

@@ -6,7 +6,7 @@ from scipy.spatial import procrustes
 
 from dimwidgets import datasets
 from dimwidgets.demos import demo
-from dimwidgets.methods.shepard import stress_of
+from dimwidgets.methods.mds.shepard import stress_of
 from dimwidgets.widgets import MDSExplorer
 from dimwidgets.widgets.teaching.monotone import GRID
 from tools.driving import FakeBrowser

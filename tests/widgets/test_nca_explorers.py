@@ -5,7 +5,7 @@ import pytest
 
 from dimwidgets import datasets
 from dimwidgets.demos import demo
-from dimwidgets.plots.marks import Points
+from dimwidgets.drawing.marks import Points
 from dimwidgets.widgets import LinearCompare, NCAExplorer
 from tools.driving import FakeBrowser, fingerprint
 

@@ -7,7 +7,7 @@ from PIL import Image
 
 from dimwidgets import PCA, datasets, quality
 from dimwidgets.demos import demo
-from dimwidgets.plots.marks import Picture, Points
+from dimwidgets.drawing.marks import Picture, Points
 from dimwidgets.widgets import PCAExplorer
 from tools.driving import FakeBrowser
 

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from dimwidgets import TSNE, Frame, datasets
-from dimwidgets.widgets import Player, TSNEExplorer, tape
+from dimwidgets.widgets import Player, TSNEExplorer
+from dimwidgets.widgets.timeline import tape
 from tools.driving import FakeBrowser
 
 
@@ -135,8 +136,8 @@ def test_an_error_in_a_control_is_shown_until_the_next_change(view):
 
 
 def test_a_slow_start_is_announced(monkeypatch):
-    monkeypatch.setattr("dimwidgets.widgets.playback.PATIENCE", -1)
-    monkeypatch.setattr("dimwidgets.widgets.playback.is_compiling", lambda: True)
+    monkeypatch.setattr("dimwidgets.widgets.timeline.playback.PATIENCE", -1)
+    monkeypatch.setattr("dimwidgets.widgets.timeline.playback.is_compiling", lambda: True)
     ready = threading.Event()
     browser = FakeBrowser(Player(lambda: (np.eye(3, 2) for _ in [0] if ready.wait())))
     assert browser.state["status"].startswith("compiling…")

@@ -6,7 +6,7 @@ from sklearn.metrics import silhouette_score
 
 from dimwidgets.demos import demo
 from dimwidgets.quality import distance_correlation
-from dimwidgets.widgets.runs import parts
+from dimwidgets.widgets.explorers.runs import parts
 from tools.lessons import textbook
 
 

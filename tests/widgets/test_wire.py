@@ -2,10 +2,10 @@ import json
 
 import numpy as np
 
-from dimwidgets.plots.marks import Points
-from dimwidgets.plots.scene import Panel, Scene
-from dimwidgets.widgets import controls
-from dimwidgets.widgets.wire import Encoder
+from dimwidgets.drawing.marks import Points
+from dimwidgets.drawing.scene import Panel, Scene
+from dimwidgets.widgets.core import controls
+from dimwidgets.widgets.core.wire import Encoder
 
 
 def scene(*arrays):

@@ -16,9 +16,9 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 
 from dimwidgets import LDA, PCA, datasets, explore, widgets
-from dimwidgets.widgets import notebook
-from dimwidgets.widgets.upload import MAX_UPLOAD_BYTES
-from dimwidgets.widgets.workbench import EXPLORERS
+from dimwidgets.widgets.core import notebook
+from dimwidgets.widgets.workbench.bench import EXPLORERS
+from dimwidgets.widgets.workbench.upload import MAX_UPLOAD_BYTES
 from tools.driving import fingerprint, is_offered, other_values
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::dimwidgets.datasets.TableWarning")

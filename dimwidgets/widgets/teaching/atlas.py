@@ -1,6 +1,6 @@
 """t-SNE for reading a map, rather than for tuning it."""
 
-from dimwidgets.widgets.neighbour_explorers import TSNEExplorer
+from dimwidgets.widgets.explorers.neighbour_explorers import TSNEExplorer
 
 
 class Atlas(TSNEExplorer):

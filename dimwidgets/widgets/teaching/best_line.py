@@ -7,14 +7,14 @@ import numpy as np
 from dimwidgets import datasets
 from dimwidgets.arrays import Array
 from dimwidgets.datasets.toys import on_circle
+from dimwidgets.drawing.colours import AMBER, BLUE, INK, MUTED, ORANGE
+from dimwidgets.drawing.marks import Line, Mark, Points, Rule, Segments, pairs
+from dimwidgets.drawing.scene import Layout, Panel
 from dimwidgets.methods.pca import PCA
-from dimwidgets.plots.colours import AMBER, BLUE, INK, MUTED, ORANGE
 from dimwidgets.plots.maps import all_rows
-from dimwidgets.plots.marks import Line, Mark, Points, Rule, Segments, pairs
-from dimwidgets.plots.scene import Layout, Panel
 from dimwidgets.plots.split import split_in_words, split_panel
-from dimwidgets.widgets import controls
-from dimwidgets.widgets.view import Pointer, View
+from dimwidgets.widgets.core import controls
+from dimwidgets.widgets.core.view import Pointer, View
 
 CORNERS = np.array([[8, -1], [72, 45]])  # of the picture, until a city is dropped outside it
 HANDLES = np.array([-21.5, 21.5])

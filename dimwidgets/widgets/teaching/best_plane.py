@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 
 from dimwidgets.arrays import Array
+from dimwidgets.drawing.colours import BLUE, INK, ORANGE
+from dimwidgets.drawing.marks import Labels, Line, Mark, Points, Polygons, Segments, box_edges, pairs
+from dimwidgets.drawing.scene import Layout, Panel, screen_axes, turn_facing
 from dimwidgets.methods.pca import PCA
-from dimwidgets.plots.colours import BLUE, INK, ORANGE
 from dimwidgets.plots.maps import all_rows
-from dimwidgets.plots.marks import Labels, Line, Mark, Points, Polygons, Segments, box_edges, pairs
-from dimwidgets.plots.scene import Layout, Panel, screen_axes, turn_facing
 from dimwidgets.plots.split import split_in_words, split_panel
-from dimwidgets.widgets import controls
-from dimwidgets.widgets.view import View
+from dimwidgets.widgets.core import controls
+from dimwidgets.widgets.core.view import View
 
 REACH = 4.5
 OUTLINE = REACH * pairs([-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1])

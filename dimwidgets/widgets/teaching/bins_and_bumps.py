@@ -8,13 +8,13 @@ from scipy.stats import norm
 
 from dimwidgets import datasets
 from dimwidgets.arrays import Array
-from dimwidgets.plots.colours import AMBER
-from dimwidgets.plots.marks import Line, Segments, pairs
-from dimwidgets.plots.scene import Layout, Panel
+from dimwidgets.drawing.colours import AMBER
+from dimwidgets.drawing.marks import Line, Segments, pairs
+from dimwidgets.drawing.scene import Layout, Panel
 from dimwidgets.plots.smoothing import bin_edges
 from dimwidgets.plots.summaries import density_bars, density_curve, filled_curve
-from dimwidgets.widgets import controls
-from dimwidgets.widgets.view import View
+from dimwidgets.widgets.core import controls
+from dimwidgets.widgets.core.view import View
 
 COLUMNS = ("flavanoids", "alcohol", "malic_acid")  # of like spread, so that one pair of sliders suits all
 TOP = 0.7

@@ -7,11 +7,11 @@ import numpy as np
 from sklearn.metrics import euclidean_distances
 
 from dimwidgets.arrays import Array
-from dimwidgets.plots.colours import AMBER, BLUE, FAINT, MUTED
-from dimwidgets.plots.marks import Labels, Line, Mark, Points, Polygons, Rule, bars, pairs
-from dimwidgets.plots.scene import Layout, Panel
-from dimwidgets.widgets import controls
-from dimwidgets.widgets.view import View
+from dimwidgets.drawing.colours import AMBER, BLUE, FAINT, MUTED
+from dimwidgets.drawing.marks import Labels, Line, Mark, Points, Polygons, Rule, bars, pairs
+from dimwidgets.drawing.scene import Layout, Panel
+from dimwidgets.widgets.core import controls
+from dimwidgets.widgets.core.view import View
 
 ROW_COUNTS = (10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10_000)
 COLUMN_COUNTS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000)

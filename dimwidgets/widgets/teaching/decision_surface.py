@@ -9,14 +9,14 @@ import numpy as np
 from dimwidgets import datasets
 from dimwidgets.arrays import Array
 from dimwidgets.datasets.planar import spirals
+from dimwidgets.drawing.colours import INK, MUTED, PURPLE, by_label
+from dimwidgets.drawing.marks import Labels, Line, Mark, Picture, Points, Rule, Segments, pairs
+from dimwidgets.drawing.scene import Layout, Panel
 from dimwidgets.holdout import Split
 from dimwidgets.methods.knn import running_vote
 from dimwidgets.methods.neighbours import Neighbours
-from dimwidgets.plots.colours import INK, MUTED, PURPLE, by_label
-from dimwidgets.plots.marks import Labels, Line, Mark, Picture, Points, Rule, Segments, pairs
-from dimwidgets.plots.scene import Layout, Panel
-from dimwidgets.widgets import controls
-from dimwidgets.widgets.view import Pointer, View
+from dimwidgets.widgets.core import controls
+from dimwidgets.widgets.core.view import Pointer, View
 
 MOST_NEIGHBOURS = 75
 CELLS = 120  # along each side of the surface

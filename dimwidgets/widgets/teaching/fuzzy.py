@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from dimwidgets import datasets
+from dimwidgets.drawing.scene import Layout
 from dimwidgets.methods.fuzzy import FuzzyGraph, fit_curve
 from dimwidgets.plots.fuzzy import graph_panel, pair_panels, resting_distance, weights_panel
-from dimwidgets.plots.scene import Layout
-from dimwidgets.widgets import controls, parameters
-from dimwidgets.widgets.view import Pointer, View
+from dimwidgets.widgets.core import controls
+from dimwidgets.widgets.core.view import Pointer, View
+from dimwidgets.widgets.explorers import parameters
 
 REACH = 10.0
 

@@ -3,11 +3,11 @@
 from typing import Any
 
 from dimwidgets.datasets.contests import CONTESTS, contest
+from dimwidgets.drawing.scene import Layout
 from dimwidgets.gallery import METHODS, compete
 from dimwidgets.plots.contests import by_signal, columns_panel, outcome_panels, score_panel
-from dimwidgets.plots.scene import Layout
-from dimwidgets.widgets import controls
-from dimwidgets.widgets.view import View
+from dimwidgets.widgets.core import controls
+from dimwidgets.widgets.core.view import View
 
 
 class Gallery(View):

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.optimize import minimize
 
 from dimwidgets.arrays import Array
-from dimwidgets.plots.colours import BLUE, INK, MUTED, ORANGE
-from dimwidgets.plots.marks import Line, Points, Polygons, pairs
-from dimwidgets.plots.scene import Layout, Panel
-from dimwidgets.widgets import controls
-from dimwidgets.widgets.view import Pointer, View
+from dimwidgets.drawing.colours import BLUE, INK, MUTED, ORANGE
+from dimwidgets.drawing.marks import Line, Points, Polygons, pairs
+from dimwidgets.drawing.scene import Layout, Panel
+from dimwidgets.widgets.core import controls
+from dimwidgets.widgets.core.view import Pointer, View
 
 STEP = 0.05
 LINE = np.arange(-30, 30, STEP)  # holds the widest Q that the sliders allow

@@ -10,19 +10,20 @@ from scipy.spatial.distance import pdist, squareform
 
 from dimwidgets.arrays import Array
 from dimwidgets.datasets import Dataset
-from dimwidgets.methods.classical import rotate_onto
-from dimwidgets.methods.frames import Frame
-from dimwidgets.methods.mds import MDS
-from dimwidgets.plots.colours import BLUE, MUTED, ORANGE
+from dimwidgets.drawing.colours import BLUE, MUTED, ORANGE
+from dimwidgets.drawing.marks import Line, Points, Segments, pairs
+from dimwidgets.drawing.scene import Layout, Panel
+from dimwidgets.methods.base.frames import Frame
+from dimwidgets.methods.mds.classical import rotate_onto
+from dimwidgets.methods.mds.estimator import MDS
 from dimwidgets.plots.distances import shepard_panel
 from dimwidgets.plots.maps import map_panel
-from dimwidgets.plots.marks import Line, Points, Segments, pairs
-from dimwidgets.plots.scene import Layout, Panel
-from dimwidgets.widgets import controls, parameters
-from dimwidgets.widgets.playback import Playback
-from dimwidgets.widgets.runs import Run, in_step, parts
-from dimwidgets.widgets.subject import Subject
-from dimwidgets.widgets.view import Pointer, View
+from dimwidgets.widgets.core import controls
+from dimwidgets.widgets.core.view import Pointer, View
+from dimwidgets.widgets.explorers import parameters
+from dimwidgets.widgets.explorers.runs import Run, in_step, parts
+from dimwidgets.widgets.explorers.subject import Subject
+from dimwidgets.widgets.timeline.playback import Playback
 
 HEIGHTS = (1.0, 2.0, 4.0, 2.5, 2.5, 5.0, 5.5, 8.0, 6.0, 9.0)
 TOP = 10.0

@@ -4,17 +4,17 @@ from dataclasses import replace
 from typing import Any
 
 from dimwidgets import datasets
+from dimwidgets.drawing.colours import INK, MUTED, PURPLE, by_label
+from dimwidgets.drawing.marks import Line, Mark, Points, Rule, pairs
+from dimwidgets.drawing.scene import Layout, Panel, RowFacts
 from dimwidgets.holdout import Split
-from dimwidgets.methods.nca import NCA
+from dimwidgets.methods.nca.estimator import NCA
 from dimwidgets.methods.pca import PCA
-from dimwidgets.plots.colours import INK, MUTED, PURPLE, by_label
 from dimwidgets.plots.maps import drawable, map_panel
-from dimwidgets.plots.marks import Line, Mark, Points, Rule, pairs
-from dimwidgets.plots.scene import Layout, Panel, RowFacts
 from dimwidgets.plots.supervised import errors_in_words, with_hollow_test_rows
-from dimwidgets.widgets import controls
-from dimwidgets.widgets.split_frames import Projection
-from dimwidgets.widgets.view import View
+from dimwidgets.widgets.core import controls
+from dimwidgets.widgets.core.view import View
+from dimwidgets.widgets.explorers.split_frames import Projection
 
 RANKS = (1, 2, 3, 4, 6, 8, 16, 32, 64)
 

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from dimwidgets.arrays import Array
+from dimwidgets.drawing.colours import ORANGE
+from dimwidgets.drawing.marks import Rule
+from dimwidgets.drawing.scene import Layout
 from dimwidgets.methods.pca import PCA, cross_validated_rank, cross_validation_curve, elbow_rank, share_rank
-from dimwidgets.plots.colours import ORANGE
 from dimwidgets.plots.components import cumulative_panel, scree_panel, validation_panel
-from dimwidgets.plots.marks import Rule
-from dimwidgets.plots.scene import Layout
-from dimwidgets.widgets import controls
-from dimwidgets.widgets.view import View
+from dimwidgets.widgets.core import controls
+from dimwidgets.widgets.core.view import View
 
 ROWS, COLUMNS = 300, 30
 STRONGEST, WEAKEST = 4.0, 2.0  # standard deviations of the signal along its directions

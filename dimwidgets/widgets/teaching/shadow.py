@@ -7,14 +7,14 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from dimwidgets.arrays import Array
+from dimwidgets.drawing.colours import BLUE, FAINT, MUTED, by_label
+from dimwidgets.drawing.marks import Labels, Points, Polygons, Segments, box_edges, pairs
+from dimwidgets.drawing.scene import Layout, Panel, screen_axes, turn_facing
 from dimwidgets.methods.pca import PCA
-from dimwidgets.plots.colours import BLUE, FAINT, MUTED, by_label
 from dimwidgets.plots.maps import all_rows
-from dimwidgets.plots.marks import Labels, Points, Polygons, Segments, box_edges, pairs
-from dimwidgets.plots.scene import Layout, Panel, screen_axes, turn_facing
-from dimwidgets.widgets import controls
-from dimwidgets.widgets.chooser import DataChooser
-from dimwidgets.widgets.view import View
+from dimwidgets.widgets.core import controls
+from dimwidgets.widgets.core.view import View
+from dimwidgets.widgets.explorers.chooser import DataChooser
 
 SHAPES = ("swiss_roll", "linked_rings", "coil", "fishbowl", "trefoil")
 LOOKING_DOWN = 0.35  # radians by which the reader looks down on the floor

@@ -9,14 +9,14 @@ from scipy.special import entr, softmax
 from dimwidgets import datasets
 from dimwidgets.arrays import Array
 from dimwidgets.datasets.toys import on_circle
+from dimwidgets.drawing.colours import BLUE, INK, MUTED, ORANGE
+from dimwidgets.drawing.marks import Line, Points, Rule, Segments, bars, pairs
+from dimwidgets.drawing.scene import Layout, Panel, RowFacts
 from dimwidgets.methods.affinities import Affinities
 from dimwidgets.methods.neighbours import Neighbours
-from dimwidgets.plots.colours import BLUE, INK, MUTED, ORANGE
 from dimwidgets.plots.maps import all_rows
-from dimwidgets.plots.marks import Line, Points, Rule, Segments, bars, pairs
-from dimwidgets.plots.scene import Layout, Panel, RowFacts
-from dimwidgets.widgets import controls
-from dimwidgets.widgets.view import Pointer, View
+from dimwidgets.widgets.core import controls
+from dimwidgets.widgets.core.view import Pointer, View
 
 WIDTHS = np.geomspace(0.02, 30, 80)
 MOST_BARS = 60

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from dimwidgets.methods.tsne import TSNE
+from dimwidgets.drawing.scene import Panel
+from dimwidgets.methods.tsne.estimator import TSNE
 from dimwidgets.plots.crowding import tail_panel
-from dimwidgets.plots.scene import Panel
-from dimwidgets.widgets.explorer import Explorer
+from dimwidgets.widgets.explorers.explorer import Explorer
 
 
 class TailExplorer(Explorer):

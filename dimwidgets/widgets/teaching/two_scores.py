@@ -7,14 +7,14 @@ from scipy.special import softmax
 
 from dimwidgets.arrays import Array
 from dimwidgets.datasets.planar import stripes
+from dimwidgets.drawing.colours import INK, MUTED, PURPLE, by_label
+from dimwidgets.drawing.marks import Labels, Line, Mark, Points, Rule, Segments, pairs
+from dimwidgets.drawing.scene import Layout, Panel
 from dimwidgets.methods.knn import consistency_score
 from dimwidgets.methods.nca_scores import expected_score, global_perplexities, perplexities
-from dimwidgets.plots.colours import INK, MUTED, PURPLE, by_label
 from dimwidgets.plots.maps import all_rows
-from dimwidgets.plots.marks import Labels, Line, Mark, Points, Rule, Segments, pairs
-from dimwidgets.plots.scene import Layout, Panel
-from dimwidgets.widgets import controls
-from dimwidgets.widgets.view import Pointer, View
+from dimwidgets.widgets.core import controls
+from dimwidgets.widgets.core.view import Pointer, View
 
 ANGLES = np.arange(181)
 SCALES = np.geomspace(0.1, 100, 46)

@@ -7,11 +7,11 @@ from scipy.integrate import cumulative_trapezoid
 
 from dimwidgets import datasets
 from dimwidgets.arrays import Array
-from dimwidgets.plots.colours import RED, by_value
-from dimwidgets.plots.marks import Line, Points
-from dimwidgets.plots.scene import Layout, Panel
-from dimwidgets.widgets import controls
-from dimwidgets.widgets.view import View
+from dimwidgets.drawing.colours import RED, by_value
+from dimwidgets.drawing.marks import Line, Points
+from dimwidgets.drawing.scene import Layout, Panel
+from dimwidgets.widgets.core import controls
+from dimwidgets.widgets.core.view import View
 
 ANGLES = np.linspace(1.5 * np.pi, 4.5 * np.pi, 600)
 LENGTHS = (ANGLES * np.hypot(1, ANGLES) + np.arcsinh(ANGLES)) / 2  # along the spiral r = angle

@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from dimwidgets import PCA, datasets, quality
-from dimwidgets.plots.scene import screen_axes
+from dimwidgets.drawing.scene import screen_axes
 from dimwidgets.widgets.teaching.bins_and_bumps import BinsAndBumps
 from dimwidgets.widgets.teaching.shadow import LOOKING_DOWN, SHAPES, Shadow
 from tools.driving import FakeBrowser

@@ -1,0 +1,1 @@
+"""Pictures as marks, panels and scenes, and their matplotlib renderer."""

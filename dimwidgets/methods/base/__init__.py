@@ -1,0 +1,1 @@
+"""What the methods share: frames, input checks, starts and the optimiser."""

@@ -1,0 +1,94 @@
+"""The spread of rows about their own class's mean, and the map that makes it round."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from dimwidgets.arrays import Array
+from dimwidgets.methods.axes import column_means, fix_signs, principal_axes, project
+from dimwidgets.methods.base.inputs import as_classes, as_features, check_number_or_auto, check_size
+from dimwidgets.methods.base.linear import Linear
+
+LEAST_SHARE = 1e-3  # of a column's variance that counts as lying within the classes
+LEAST_VARIANCE = 1e-7  # a direction without spread within the classes is stretched far, but finitely
+AMPLE = 2  # spare rows a column, from which on the covariance needs no shrinkage
+
+
+class WithinProjection(Linear):
+    """What LDA and RCA share: both make the classes round, and then keep the leading directions."""
+
+    def __init__(
+        self, n_components: int | None = None, *, shrinkage: float | str = "auto", n_jobs: int | None = None
+    ) -> None:
+        self.n_components = n_components
+        self.shrinkage = shrinkage
+        self.n_jobs = n_jobs
+
+    def _validate(self, X: Any, y: Any) -> tuple[Array, Array, Array]:
+        """The table, the distinct labels, and each row's position among them."""
+        name = type(self).__name__
+        check_size(X, name, None)
+        check_number_or_auto("shrinkage", self.shrinkage, 0, 1)
+        table = as_features(X)
+        return table, *as_classes(y, len(table), name)
+
+
+class WithinClasses:
+    """The pooled within-class covariance (divisor n), held as principal axes: no matrix outgrows the table.
+
+    `shrinkage` is the share by which the correlations between columns are pulled towards zero.
+    """
+
+    def __init__(self, table: Array, codes: Array, shrinkage: float | str, n_jobs: int | None) -> None:
+        n = len(table)
+        self.n_jobs = n_jobs
+        self.mean, self.counts = column_means(table), np.bincount(codes)
+        residuals = table - self.mean
+        members = sparse.csr_array((1 / self.counts[codes], (codes, np.arange(n))))
+        self.class_means: Array = members @ residuals
+        residuals -= self.class_means[codes]
+
+        within = np.einsum("ij,ij->j", residuals, residuals) / n
+        overall = within + self.counts @ self.class_means**2 / n
+        self.varies = overall > 0
+        self.units = np.where(self.varies, np.sqrt(np.maximum(within, LEAST_SHARE * overall)), 1.0)
+        residuals /= self.units
+        variances, self.axes, _ = principal_axes(residuals, None, np.zeros(len(within)), n_jobs)
+        variances = variances * (n - 1) / n
+
+        if isinstance(shrinkage, str):
+            shrinkage = _needed_shrinkage(variances, n - len(self.counts), int(self.varies.sum()))
+        self.shrinkage = float(shrinkage)
+        self.variances = np.maximum((1 - self.shrinkage) * variances + self.shrinkage, LEAST_VARIANCE)
+
+    def discriminants(self, rank: int) -> tuple[Array, Array]:
+        """Fisher's directions: the `leading_directions` of the class means."""
+        return self.leading_directions(np.sqrt(self.counts)[:, None] * self.class_means, rank)
+
+    def leading_directions(self, rows: Array, rank: int) -> tuple[Array, Array]:
+        """The `rank` directions in which the centred `rows` spread most, relative to the classes' spread.
+
+        Returns each one's share of that spread, and the directions as rows that give unit variance
+        within the classes.
+        """
+        whitened = self._whiten(rows / self.units)
+        variances, axes, total = principal_axes(whitened, rank, np.zeros(rows.shape[1]), self.n_jobs)
+        directions = fix_signs(self._whiten(axes) * self.varies) / self.units
+        return variances / (total or 1), directions
+
+    def _whiten(self, rows: Array) -> Array:
+        """Multiply by the covariance to the power -1/2; across all the axes it is the shrinkage alone."""
+        count, p = self.axes.shape
+        across = 0.0 if count == p else max(self.shrinkage, LEAST_VARIANCE) ** -0.5
+        along = project(rows, np.zeros(p), self.axes, self.n_jobs) * (self.variances**-0.5 - across)
+        return across * rows + project(along, np.zeros(count), self.axes.T, self.n_jobs)
+
+
+def _needed_shrinkage(variances: Array, n: int, p: int) -> float:
+    """The oracle-approximating shrinkage of Chen, Wiesel, Eldar and Hero (2010), where rows are scarce."""
+    if n >= AMPLE * p:
+        return 0.0
+    squares, trace = (variances**2).sum(), variances.sum()
+    structure = (n + 1) * (squares - trace**2 / p)
+    return float(min(1, (squares + trace**2) / structure)) if structure > 0 else 1.0

@@ -1,0 +1,1 @@
+"""Neighbourhood components analysis. Begin with `estimator`."""

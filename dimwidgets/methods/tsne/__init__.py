@@ -1,0 +1,1 @@
+"""SNE and t-SNE. Begin with `estimator`."""

@@ -1,0 +1,1 @@
+"""UMAP. Begin with `estimator`."""

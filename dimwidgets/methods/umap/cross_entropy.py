@@ -1,0 +1,130 @@
+"""UMAP's loss, and the descent on it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from dimwidgets.arrays import Array
+from dimwidgets.kernels.threads import over_blocks
+from dimwidgets.kernels.umap import SOFTENING, advance, attract, cross_entropy, repel
+from dimwidgets.methods.base.forces import Explanation
+from dimwidgets.methods.base.frames import Frame
+from dimwidgets.methods.base.inputs import check_number
+from dimwidgets.methods.fuzzy import FuzzyGraph, fit_curve
+
+NEGATIVES = 5  # strangers per edge in UMAP's published sampler, which set the strength of its repulsion
+STRANGERS = 128  # per point and epoch; more only lower the noise
+LOSS_PAIRS = 2000**2
+BLOCK_EDGES = 12_000
+WARM_UP = 20  # epochs until the full rate, so that neither a start nor a new parameter jolts the map
+MOMENTUM = 0.9
+RATE = 0.7  # of the step that would bring a point to rest if its springs were at their stiffest
+SPEED_LIMIT = 0.5  # per epoch; similarity falls to a half over a distance of about 1
+
+
+class CrossEntropy:
+    """The loss that UMAP's sampling minimises on average (Damrich and Hamprecht, 2021), per unit of weight:
+
+        -(Σ_ij w_ij log q_ij + Σ_i c_i / n Σ_j≠i log(1 - q_ij)) / Σ_ij w_ij
+
+    Here q_ij = 1 / (1 + a (|y_i - y_j|² + 0.01)^b), and the charge c_i is 2.5 × repulsion × Σ_j w_ij.
+    """
+
+    def __init__(self, graph: FuzzyGraph, min_dist: float, repulsion: float, n_jobs: int | None) -> None:
+        self.graph, self.n_jobs = graph, n_jobs
+        self.a, self.b = fit_curve(min_dist)
+        self._curve = np.float32(self.a), np.float32(self.b)
+        W = graph.weights
+        self._edges = W.indptr.astype(np.int64), W.indices.astype(np.uint32), W.data
+        self._degrees: Array = W.sum(axis=1)
+        self._mass = float(self._degrees.sum(dtype=float))
+        self._charges = (NEGATIVES / 2 * repulsion * self._degrees).astype(np.float32)
+        self._n = len(self._degrees)
+        self._block = max(32, BLOCK_EDGES * self._n // (W.nnz + 10 * self._n))
+
+    def loss(self, embedding: Array) -> float:
+        """Exact up to 2,000 rows; above, each row's sum over j is estimated from a fixed sample."""
+        Y, count = _by_axis(embedding), min(self._n, max(32, LOSS_PAIRS // self._n))
+        order, firsts = self.draw(np.random.RandomState(0), count)
+        inputs = Y, self._edges, self._charges, self._crowd(Y, order), firsts, count, *self._curve
+        total = sum(over_blocks(cross_entropy, self._n, self._block, *inputs, n_jobs=self.n_jobs))
+        met_itself = (order[: self._n].argsort() - firsts) % self._n < count
+        own_term = np.log1p(1 / (self.a * float(SOFTENING) ** self.b)) / count
+        return float(total - own_term * self._charges[met_itself].sum(dtype=float)) / self._mass
+
+    def explain(self, embedding: Array, row: int) -> Explanation:
+        """The row's σ, its w and q as shares, and the exact forces on it."""
+        check_number("row", row, 0, self._n - 1, whole=True)
+        Y, row, everyone = _by_axis(embedding), int(row), np.arange(self._n)
+        pull, push = np.zeros_like(Y), np.zeros_like(Y)
+        attract(row, row + 1, Y, self._edges, *self._curve, pull)
+        crowd = self._crowd(Y, everyone)
+        repel(row, row + 1, Y, self._charges, crowd, np.zeros_like(everyone), self._n, *self._curve, push)
+        squared = np.square(embedding - embedding[row], dtype=float).sum(axis=1)
+        q = (everyone != row) / (1 + self.a * (squared + SOFTENING) ** self.b)
+        p = self.graph.weights[[row]].toarray()[0].astype(float)
+        forces = (force[:, row].astype(float) / self._mass for force in (pull, push))
+        return Explanation(float(self.graph.sigmas[row]), p / p.sum(), q / q.sum(), *forces)
+
+    def stiffness(self) -> Array:
+        """For each point, the most pull per unit of distance that its edges can give."""
+        squared = np.geomspace(float(SOFTENING), 9)
+        pulls = 2 * self.b / (squared + squared ** (1 - self.b) / self.a)
+        return 2 * float(pulls.max()) * self._degrees
+
+    def draw(self, random: Any, count: int) -> tuple[Array, Array]:
+        """The rows shuffled, with `count` repeated at the end, and where each row's strangers begin."""
+        order = random.permutation(self._n)
+        return np.r_[order, order[:count]], random.randint(self._n, size=self._n, dtype=np.int64)
+
+    def force(self, Y: Array, order: Array, firsts: Array) -> Array:
+        """Minus the gradient times Σ w, with the repulsion estimated from each point's strangers."""
+        force, crowd = np.zeros_like(Y), self._crowd(Y, order)
+
+        def add(start: int, stop: int) -> None:
+            attract(start, stop, Y, self._edges, *self._curve, force)
+            repel(start, stop, Y, self._charges, crowd, firsts, len(order) - self._n, *self._curve, force)
+
+        over_blocks(add, self._n, self._block, n_jobs=self.n_jobs)
+        return force
+
+    def _crowd(self, Y: Array, order: Array) -> Array:
+        return np.vstack([Y, self._charges]).take(order, axis=1)
+
+
+class UMAPFrame(Frame):
+    """A frame of UMAP. `objective` is its loss function, which holds the `graph`, `a` and `b`."""
+
+    def __init__(self, iteration: int, embedding: Array, objective: CrossEntropy) -> None:
+        super().__init__(iteration, embedding, lambda: objective.loss(points))
+        points, self.objective = self.embedding, objective
+
+    def explain(self, row: int) -> Explanation:
+        """The row's sigma, its similarities in the data and in this map, and the forces on it."""
+        return self.objective.explain(self.embedding, row)
+
+
+def anneal(objective: CrossEntropy, start: Frame, max_iter: int, random: Any) -> Iterator[UMAPFrame]:
+    """Yield the start, and the map after each epoch up to `max_iter`, at a rate that fades to zero.
+
+    All points move at once, on forces from the map as it was. That is what makes the result independent
+    of the threads, and with momentum it makes the motion smooth.
+    """
+    Y = _by_axis(start.embedding)
+    yield UMAPFrame(start.iteration, Y.T, objective)
+    n, epochs = Y.shape[1], max_iter - start.iteration
+    velocity, count = np.zeros_like(Y), min(n, STRANGERS)
+    order, firsts = objective.draw(random, count)
+    rates = RATE / objective.stiffness()
+    for epoch in range(epochs):
+        force = objective.force(Y, order, firsts)
+        firsts += count  # each point meets all others in turn, so the noise cancels sooner
+        firsts[firsts >= n] -= n
+        pace = min(1.0, (epoch + 1) / WARM_UP) * (1 - epoch / epochs)
+        advance(0, n, Y, velocity, force, pace * rates, np.float32(MOMENTUM), np.float32(SPEED_LIMIT))
+        yield UMAPFrame(start.iteration + epoch + 1, Y.T, objective)
+
+
+def _by_axis(embedding: Array) -> Array:
+    return np.array(embedding.T, np.float32, order="C")

@@ -1,0 +1,144 @@
+"""Uniform Manifold Approximation and Projection."""
+
+from collections.abc import Iterator
+from copy import copy
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from dimwidgets.arrays import Array
+from dimwidgets.kernels.threads import over_blocks
+from dimwidgets.kernels.umap import place
+from dimwidgets.methods.base.embedding import Embedding
+from dimwidgets.methods.base.frames import Frame
+from dimwidgets.methods.base.inputs import as_new_rows, check_number, check_size
+from dimwidgets.methods.base.starts import given_start
+from dimwidgets.methods.fuzzy import FuzzyGraph, neighbourhood_size
+from dimwidgets.methods.neighbours import Neighbours
+from dimwidgets.methods.umap.cross_entropy import CrossEntropy, UMAPFrame, anneal
+from dimwidgets.methods.umap.spectral import spectral_layout
+
+INITS = ("spectral", "pca", "random")
+START_RADIUS = 4.0  # of the typical point
+LARGEST_START = 50.0
+
+
+class UMAP(Embedding):
+    """A map in which a fuzzy graph's edges pull and all pairs push (McInnes, Healy and Melville, 2018).
+
+    Parameters
+    ----------
+    n_neighbors : int
+        The size of a row's neighbourhood, counting the row itself; at most all rows are used.
+    min_dist : float from 0 to 1
+        Below this distance in the map, points count as fully similar. Larger values loosen the clusters.
+    n_components : int from 1 to 100
+    max_iter : int
+        The number of epochs. The rate fades to zero over them, so a short run is not a long one's beginning.
+    repulsion_strength : float
+        A factor on the repulsion.
+    metric : {"euclidean", "cosine", "precomputed"}
+        A `Neighbours` given as `X` brings its own.
+    init : {"spectral", "pca", "random"} or array of shape (n_rows, n_components)
+        An array that reaches beyond ±50 is centred and shrunk.
+    random_state : int, RandomState or None
+        Decides the random start, and which points repel each other in which epoch.
+    n_jobs : int or None
+        Threads; None means every core. The map does not depend on it.
+
+    Attributes
+    ----------
+    embedding_ : float32 ndarray of shape (n_rows, n_components)
+    graph_ : sparse array of shape (n_rows, n_rows)
+        The symmetric weights; see `FuzzyGraph`.
+    rhos_, sigmas_ : ndarray of shape (n_rows,)
+        Each row's distance to its nearest distinct neighbour, and the width over which its weights decay.
+    a_, b_ : float
+        The map's similarity at distance d is about 1 / (1 + a d^2b).
+    n_neighbors_ : int
+        The size of neighbourhood that was used.
+    loss_ : float
+        See `CrossEntropy`.
+    n_iter_ : int
+    """
+
+    MAX_ROWS = 1_000_000
+    _map_dtype = "float32"
+
+    def __init__(
+        self,
+        n_neighbors: int = 15,
+        min_dist: float = 0.1,
+        *,
+        n_components: int = 2,
+        max_iter: int = 500,
+        repulsion_strength: float = 1.0,
+        metric: str = "euclidean",
+        init: Any = "spectral",
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_neighbors, self.min_dist, self.n_components = n_neighbors, min_dist, n_components
+        self.max_iter, self.repulsion_strength = max_iter, repulsion_strength
+        self.metric, self.init = metric, init
+        self.random_state, self.n_jobs = random_state, n_jobs
+
+    def steps(self, X: Any, y: Any = None, *, start: Frame | None = None) -> Iterator[UMAPFrame]:
+        """The frames of a run; see `Iterative.steps`. `X` may be a `Neighbours`, whose search is reused."""
+        check_size(X, "UMAP", self.MAX_ROWS)
+        check_number("n_components", self.n_components, 1, 100, whole=True)
+        check_number("max_iter", self.max_iter, 0, whole=True)
+        check_number("min_dist", self.min_dist, 0, 1)
+        check_number("repulsion_strength", self.repulsion_strength, 0, 1000)
+        neighbours = Neighbours.of(X, self.metric, self.n_jobs)
+        neighbourhood_size(self.n_neighbors, neighbours.n_rows)
+        random = check_random_state(self.random_state)
+        given = given_start(start, self.init, INITS, (neighbours.n_rows, self.n_components), random)
+        if start is None and given is not None and np.abs(given.embedding).max() > LARGEST_START:
+            given = Frame(0, _at_map_scale(given.embedding))
+        return copy(self)._run(neighbours, given, random)  # the run keeps its parameters if ours change
+
+    def transform(self, X: Any) -> Array:
+        """Place new rows in the fitted map, which stays as it is. A row's place depends on that row alone.
+
+        A row that equals a fitted row gets that row's place. With metric="precomputed", X holds the
+        distances from each new row to the fitted rows.
+        """
+        rows = as_new_rows(self, X)
+        indices, squared = self._graph.neighbours.query(rows, self.n_neighbors_)
+        placed = np.empty((len(rows), self.embedding_.shape[1]), np.float32)
+        weights, curve = self._graph.weigh(squared)[0], np.array([self.a_, self.b_], np.float32)
+        over_blocks(
+            place, len(rows), 512, self.embedding_, indices, weights, *curve, placed, n_jobs=self.n_jobs
+        )
+        return np.where(squared[:, :1] == 0, self.embedding_[indices[:, 0]], placed)
+
+    def _run(self, neighbours: Neighbours, start: Frame | None, random: Any) -> Iterator[UMAPFrame]:
+        graph = FuzzyGraph(neighbours, self.n_neighbors, n_jobs=self.n_jobs)
+        objective = CrossEntropy(graph, self.min_dist, self.repulsion_strength, self.n_jobs)
+        yield from anneal(objective, start or Frame(0, self._first_map(graph, random)), self.max_iter, random)
+
+    def _first_map(self, graph: FuzzyGraph, random: Any) -> Array:
+        noise = random.standard_normal((graph.neighbours.n_rows, self.n_components))
+        if self.init == "random":
+            return _at_map_scale(noise)
+        points = graph.neighbours.principal_scores(self.n_components)
+        if self.init == "spectral":
+            points = spectral_layout(graph.weights, points)
+        return np.asarray(_at_map_scale(points) + 1e-3 * noise)  # no force would lift a flat start
+
+    def _keep(self, last: UMAPFrame) -> None:
+        self.loss_ = last.loss
+        self.embedding_ = last.embedding
+        graph = self._graph = last.objective.graph
+        self.graph_, self.rhos_, self.sigmas_ = graph.weights, graph.rhos, graph.sigmas
+        self.a_, self.b_, self.n_neighbors_ = last.objective.a, last.objective.b, graph.n_neighbors
+
+
+def _at_map_scale(points: Array) -> Array:
+    """Centred and sized by medians, with far points drawn in, so that outliers do not crush the rest."""
+    points = points - np.median(points, axis=0)
+    radii = np.linalg.norm(points, axis=1, keepdims=True)
+    typical = np.median(radii[radii > 0])
+    return np.asarray(points * START_RADIUS / np.maximum(typical, radii / 3))

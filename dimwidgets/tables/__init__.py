@@ -1,0 +1,1 @@
+"""From a user's file or frame to a Dataset: reading, roles, preparation and the report."""

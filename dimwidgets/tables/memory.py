@@ -1,0 +1,130 @@
+"""Tables from what is in memory already: DataFrames, arrays, and the arrays of an npz file."""
+
+import math
+from dataclasses import replace
+from numbers import Number
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from dimwidgets.arrays import Array
+from dimwidgets.tables.columns import typed_columns
+from dimwidgets.tables.report import listing
+from dimwidgets.tables.table import Column, Table, distinct_names
+
+MAX_CELLS = 500_000_000  # 4 GB as float64
+
+
+def _check_size(data: Any) -> None:
+    if math.prod(shape := getattr(data, "shape", ())) > MAX_CELLS:
+        raise ValueError(
+            f"A table may have {MAX_CELLS:,} cells, and this one has {' × '.join(f'{n:,}' for n in shape)}. "
+            "Use fewer rows or columns; scikit-learn's TruncatedSVD shrinks a sparse table."
+        )
+
+
+def _cells(series: "pd.Series[Any]") -> Array:
+    """A numeric array if the type is numeric; otherwise numbers and text, with "" for a missing value."""
+    if series.dtype.kind in "biuf":
+        return series.to_numpy(float, na_value=np.nan) if series.hasnans else np.array(series.to_numpy())
+    values = series.astype(object).where(series.notna(), "")
+    return np.array(
+        [cell if isinstance(cell, Number) else str(cell).strip() for cell in values], dtype=object
+    )
+
+
+def frame_table(frame: pd.DataFrame, title: str = "data") -> Table:
+    """A DataFrame's columns, typed as a file's are. An index of text comes first, to name the rows."""
+    _check_size(frame)
+    if frame.empty:
+        raise ValueError(f"The table is empty: it has {len(frame)} rows and {frame.shape[1]} columns.")
+    header = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
+    body = [_cells(series) for _, series in frame.items()]
+    columns = list(typed_columns(header, body))
+    if frame.columns.dtype.kind in "iu":  # an array in a DataFrame: every column is a feature
+        columns = [replace(column, kind="number") if column.kind == "index" else column for column in columns]
+    table = Table(tuple(columns), np.arange(len(frame)), title)
+    if frame.index.dtype.kind in "iuf":
+        return table
+    name = distinct_names([*table.names(), frame.index.name or "row names"])[-1]
+    text = np.array([str(row) for row in frame.index], dtype=object)
+    return replace(table, columns=(Column(name, "text", text, np.full(len(frame), np.nan)), *columns))
+
+
+def as_matrix(data: Any) -> Array:
+    """Anything array-like as a dense array of rows. A flat list is one column."""
+    _check_size(data)
+    if isinstance(data, np.ma.MaskedArray):
+        data = np.ma.filled(data.astype(float), np.nan)
+    try:
+        X = np.asarray(data.toarray() if sparse.issparse(data) else data)
+    except ValueError as error:
+        raise ValueError("The rows have different lengths.") from error
+    if X.ndim not in (1, 2) or not X.size:
+        hint = " For images, pass X.reshape(len(X), -1)." if X.ndim > 2 else ""
+        raise ValueError(
+            f"The data must be rows and columns, not {type(data).__name__} of shape {X.shape}.{hint}"
+        )
+    if X.dtype.kind == "c":
+        raise ValueError("The data holds complex numbers. Pass their real and imaginary parts as columns.")
+    return X.reshape(len(X), -1)
+
+
+def array_table(data: Any, title: str = "data") -> Table:
+    """An array's columns, named by their positions from 0, or by its fields if it has them."""
+    X = as_matrix(data)
+    return frame_table(pd.DataFrame(X.ravel() if X.dtype.names else X), title)
+
+
+def label_name(y: Any) -> str:
+    return str(getattr(y, "name", None) or "label")
+
+
+def column_of(values: Any, rows: int, name: str) -> Column:
+    """A column from one value a row."""
+    shape = np.shape(values)
+    if shape not in ((rows,), (rows, 1)):
+        raise ValueError(f"There are {rows:,} rows, so {name!r} needs {rows:,} values; its shape is {shape}.")
+    series = pd.Series(np.asarray(values).ravel() if len(shape) == 2 else values)
+    return typed_columns([name], [_cells(series)])[0]
+
+
+def _with_extra(table: Table, name: str, values: Any) -> Table:
+    """The table with one more column, which is not among its features."""
+    column = column_of(values, len(table.row_numbers), distinct_names([*table.names(), name])[-1])
+    column = replace(column, kind="extra") if column.kind == "number" else column
+    return replace(table, columns=(*table.columns, column))
+
+
+def with_labels(table: Table, y: Any, name: str) -> Table:
+    table = _with_extra(table, name, y)
+    return replace(table, label=table.columns[-1].name)
+
+
+def archive_table(arrays: dict[str, Array], title: str) -> Table:
+    """`X` (or the only 2-D array) with its `feature_names`; any array with one value a row is a column."""
+    tables = [key for key, array in arrays.items() if array.ndim > 1 or len(arrays) == 1]
+    tables = [key for key in tables if key in ("X", "x", "data")] or tables
+    if len(tables) != 1:
+        raise ValueError(
+            f"{title!r} holds {listing(list(arrays))}. Save the table as X: np.savez(file, X=X, y=y)."
+        )
+    table = array_table(arrays.pop(tables[0]), title)
+    rows = len(table.row_numbers)
+    for key, array in arrays.items():
+        values = array.astype(str) if array.dtype.kind == "S" else array
+        if key == "feature_names" and values.shape == (width := len(table.names("number")),):
+            names = distinct_names([*values.tolist(), *table.names()[width:]])
+            columns = (replace(column, name=name) for column, name in zip(table.columns, names, strict=True))
+            table = replace(table, columns=tuple(columns))
+        elif values.shape not in ((rows,), (rows, 1)):
+            table = replace(
+                table, notes=(*table.notes, f"Left out the array {key!r}, of shape {values.shape}.")
+            )
+        elif table.label is None and key in ("y", "Y", "label", "labels", "target", "arr_1"):
+            table = with_labels(table, values, key)
+        else:
+            table = _with_extra(table, key, values)
+    return table

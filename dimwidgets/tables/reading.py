@@ -1,0 +1,176 @@
+"""The ways in for the user's own data: `read_table`, its first stage `read_columns`, and `as_dataset`."""
+
+import inspect
+import os
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dimwidgets.datasets.catalogue import CATALOGUE, load
+from dimwidgets.datasets.dataset import Dataset
+from dimwidgets.tables import files, layout, memory
+from dimwidgets.tables.report import listing
+from dimwidgets.tables.roles import Key, looks_like_distances, to_dataset
+from dimwidgets.tables.table import Table
+from dimwidgets.tables.totals import refuse_totals
+
+OTHER_FORMATS = {
+    ".xls",
+    ".xlsb",
+    ".ods",
+    ".numbers",
+    ".json",
+    ".parquet",
+    ".pdf",
+    ".pkl",
+    ".mat",
+    ".zip",
+    ".gz",
+}
+
+
+class TableWarning(UserWarning):
+    """Part of a table was left out, filled in, or read under an assumption."""
+
+
+def read_columns(
+    source: files.Source,
+    *,
+    filename: str | None = None,
+    sheet: str | int | None = None,
+    skip_rows: int | Sequence[int] = 0,
+    header: bool | None = None,
+    decimal: str | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
+    keep_totals: bool = False,
+) -> Table:
+    """The typed columns of a CSV, TSV, xlsx, npy or npz file of at most 200 MB and 20 million cells.
+
+    `source` is a path, an open file, or bytes, whose `filename` then gives the format. `skip_rows` is a
+    count of top rows, or a list of row numbers as a spreadsheet shows them. None means "work it out".
+    """
+    content, title = files.read_bytes(source, filename)
+    suffix = Path(title).suffix.lower()
+    if not content:
+        raise ValueError(f"{title!r} is empty.")
+    if suffix in OTHER_FORMATS:
+        raise ValueError(f"{suffix} files cannot be read. Save the table as CSV, TSV, xlsx, npy or npz.")
+    if suffix in (".npy", ".npz"):
+        return memory.archive_table(files.stored_arrays(content), title)
+    is_workbook = suffix in (".xlsx", ".xlsm")
+    grid = files.sheet_grid(content, sheet) if is_workbook else files.text_grid(content, encoding, separator)
+    table = layout.find_table(grid, title, skip_rows, header, decimal)
+    if not keep_totals:
+        refuse_totals(table)
+    return table
+
+
+def read_table(
+    source: files.Source, label: Key | None = None, *, quiet: bool = False, **options: Any
+) -> Dataset:
+    """A file as a Dataset: `read_columns`, then `to_dataset`, with the `options` of both.
+
+    Unless `quiet`, a `TableWarning` tells of anything left out; the result's `report` has the whole account.
+
+        data = read_table("penguins.csv", label="species", missing="drop")
+    """
+    table = read_columns(source, **_take_reading(options))
+    return _announced(to_dataset(table, label, **options), quiet)
+
+
+def _take_reading(options: dict[str, Any]) -> dict[str, Any]:
+    return {key: options.pop(key) for key in inspect.signature(read_columns).parameters if key in options}
+
+
+def is_name(data: Any) -> bool:
+    """Whether `data` is meant as a name in the catalogue, as against a path or a table."""
+    return isinstance(data, str) and (data in CATALOGUE or not (Path(data).suffix or os.path.exists(data)))
+
+
+def is_file(data: Any) -> bool:
+    return isinstance(data, str | os.PathLike | bytes | bytearray | memoryview) or hasattr(data, "read")
+
+
+def table_of(data: Any, y: Any = None, **reading: Any) -> Table:
+    """The typed columns of a file, a DataFrame or an array, with `y` as one more."""
+    if is_file(data):
+        table = read_columns(data, **reading)
+    elif reading:
+        raise ValueError(f"{next(iter(reading))}= applies to a file only.")
+    elif isinstance(data, pd.DataFrame | dict):
+        table = memory.frame_table(pd.DataFrame(data))
+    else:
+        table = data if isinstance(data, Table) else memory.array_table(data)
+    return table if y is None else memory.with_labels(table, y, memory.label_name(y))
+
+
+def _announced(data: Dataset, quiet: bool) -> Dataset:
+    if not quiet and data.report and data.report.changes:
+        # Without a registry or a caller's path, it shows on every call and reads the same on every machine.
+        warnings.warn_explicit(
+            "\n".join([f"in {data.title!r}", *data.report.changes]), TableWarning, "dimwidgets", 0
+        )
+    return data
+
+
+def as_dataset(
+    data: Any, y: Any = None, label: Key | None = None, *, quiet: bool = False, **options: Any
+) -> Dataset:
+    """A Dataset from a catalogue name, a file, a Dataset, a Table, a DataFrame, or an array or sparse matrix.
+
+    The labels are `y`, one a row, or the column `label`.
+    `options` go to `load`, `read_table` or `to_dataset`.
+    """
+    if isinstance(y, str) and label is None:
+        y, label = None, y
+    if y is not None and label is not None:
+        raise ValueError("Give the labels as y or name their column with label, but not both.")
+    if is_name(data):
+        data, options = load(data, **options), {}
+    if isinstance(data, Dataset):
+        if options:
+            raise ValueError(f"{next(iter(options))}= applies to a file or a table, not to a Dataset.")
+        return _relabelled(data, y, label)
+    if not (is_file(data) or isinstance(data, Table | pd.DataFrame | dict)):
+        data = memory.as_matrix(data)
+        if data.dtype.kind in "biuf" and label is None and not options and np.isfinite(data).all():
+            X = np.array(data, dtype=float, order="C")
+            return _relabelled(Dataset(X, is_dissimilarity=looks_like_distances(X)), y, None)
+    table = table_of(data, y, **_take_reading(options))
+    return _announced(to_dataset(table, label, **options), quiet)
+
+
+def _relabelled(data: Dataset, y: Any, label: Key | None) -> Dataset:
+    """The data set under the labels `y`, or under the one of its extras or features that `label` names."""
+    if label is not None and label != data.label_name:
+        choices = dict(zip(data.feature_names or (), data.X.T, strict=False)) | data.extras
+        if label not in choices:
+            raise ValueError(
+                f"{data.title!r} has no {label!r} to label by; it has {listing([data.label_name, *choices])}."
+            )
+        y = pd.Series(np.squeeze(choices[str(label)]), name=label)
+        data = data if label in data.extras else _without_feature(data, str(label))
+    if y is None:
+        return data
+    labels, gaps = memory.column_of(y, len(data.X), memory.label_name(y)).labels()
+    if gaps.any():
+        raise ValueError(
+            f"{gaps.sum():,} labels are missing, the first in row {gaps.argmax()}. Drop those rows."
+        )
+    return replace(data, y=labels, label_name=memory.label_name(y))
+
+
+def _without_feature(data: Dataset, label: str) -> Dataset:
+    """A label that stayed among the features would give itself away in every map."""
+    kept = [name != label for name in data.feature_names or ()]
+    if not (names := tuple(compress(data.feature_names or (), kept))):
+        raise ValueError(f"{label!r} is the only column of {data.title!r}, so it cannot be the label.")
+    report = data.report and replace(data.report, used=names, label=label)
+    return replace(data, X=data.X.compress(kept, axis=1), feature_names=names, report=report)

@@ -1,0 +1,1 @@
+"""What every view stands on: controls, the canvas, the notebook and exports."""

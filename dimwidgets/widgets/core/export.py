@@ -1,0 +1,102 @@
+"""A view as a file."""
+
+import html
+import json
+from base64 import b64encode
+from io import BytesIO
+from string import Template
+from typing import Any, Protocol
+
+import numpy as np
+import pandas as pd
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from PIL import Image
+
+from dimwidgets.drawing.render import PIXELS_PER_INCH, figure
+from dimwidgets.drawing.scene import Scene
+from dimwidgets.widgets.core import frontend
+from dimwidgets.widgets.core.wire import Encoder
+
+FORMATS = ("png", "svg", "gif", "html", "csv")
+GIF_SCENES, GIF_SECONDS, GIF_LAST_SECONDS = 48, 5.0, 2.0
+PAGE_SCENES, PAGE_BYTES = 240, 12_000_000
+PRINT_DPI = 200
+
+
+class Exportable(Protocol):
+    def scene(self) -> Scene: ...
+    def scenes(self, count: int) -> list[Scene]: ...
+    def table(self) -> pd.DataFrame: ...
+
+
+def as_bytes(view: Exportable, suffix: str) -> bytes:
+    match suffix:
+        case "png" | "svg":
+            return picture(view.scene(), suffix, PRINT_DPI)
+        case "gif":
+            return film(view.scenes(GIF_SCENES))
+        case "html":
+            return page(view.scenes(PAGE_SCENES), type(view).__name__).encode()
+        case "csv":
+            return spreadsheet(view.table())
+    raise ValueError(f"Cannot save as {suffix!r}: end the file's name in .{', .'.join(FORMATS)}.")
+
+
+def picture(scene: Scene, suffix: str, dpi: int = PIXELS_PER_INCH) -> bytes:
+    file = BytesIO()
+    figure(scene).savefig(file, format=suffix, dpi=dpi, facecolor="white")
+    return file.getvalue()
+
+
+def film(scenes: list[Scene]) -> bytes:
+    stills, places = [], None
+    for scene in reversed(scenes):
+        drawing = figure(scene)
+        if places is not None and len(places) == len(
+            drawing.axes
+        ):  # the last scene's layout, so nothing jitters
+            drawing.set_layout_engine("none")
+            for ax, place in zip(drawing.axes, places, strict=True):
+                ax.set_position(place)
+        surface = FigureCanvasAgg(drawing)
+        surface.draw()  # type: ignore[no-untyped-call]
+        places = places or [ax.get_position() for ax in drawing.axes]
+        stills.append(Image.fromarray(np.asarray(surface.buffer_rgba())).convert("RGB"))  # type: ignore[no-untyped-call]
+    palette = stills[0].quantize(255)
+    first, *rest = [still.quantize(palette=palette, dither=Image.Dither.NONE) for still in reversed(stills)]
+    durations = [1000 * GIF_SECONDS / GIF_SCENES] * len(rest) + [1000 * GIF_LAST_SECONDS]
+    file = BytesIO()
+    first.save(file, format="gif", save_all=True, append_images=rest, duration=durations, loop=0)
+    return file.getvalue()
+
+
+def page(scenes: list[Scene], title: str) -> str:
+    """One file that replays the scenes offline, with the live widget's canvas code."""
+    messages = _messages(scenes)
+    if len(messages) > PAGE_BYTES:
+        kept = np.linspace(0, len(scenes) - 1, max(2, len(scenes) * PAGE_BYTES // len(messages)))
+        messages = _messages([scenes[round(k)] for k in kept])
+    return Template(frontend.read("page.html")).substitute(
+        title=html.escape(title),
+        style=frontend.read("style.css"),
+        messages=messages.replace("<", r"\u003c"),  # a label cannot close the script element
+        script=frontend.script("replay.js"),
+    )
+
+
+def spreadsheet(table: pd.DataFrame) -> bytes:
+    """CSV that a spreadsheet opens with its accents intact and runs none of."""
+    return table.map(_as_text).rename(columns=_as_text).to_csv(index=False).encode("utf-8-sig")
+
+
+def _messages(scenes: list[Scene]) -> str:
+    encoder = Encoder()
+    encoded = (encoder.encode(scene) for scene in scenes)
+    return json.dumps([content | {"buffer": b64encode(buffer).decode()} for content, buffer in encoded])
+
+
+def _as_text(cell: Any) -> Any:
+    is_formula = isinstance(cell, str) and (
+        cell.startswith(("\t", "\r")) or cell.lstrip().startswith(tuple("=+-@"))
+    )
+    return "'" + cell if is_formula else cell

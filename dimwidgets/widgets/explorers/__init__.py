@@ -1,0 +1,1 @@
+"""The one explorer, and the description of each method that it plays."""

@@ -1,0 +1,1 @@
+"""Runs as records on a tape, and their playback."""

@@ -1,0 +1,1 @@
+"""What `explore` puts round an explorer."""

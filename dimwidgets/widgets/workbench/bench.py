@@ -1,0 +1,218 @@
+"""What `explore` returns: pickers, an account of what was read, and the chosen method's explorer."""
+
+import html
+import threading
+import weakref
+from collections.abc import Callable
+from typing import Any, Self
+
+import ipywidgets as ipw
+
+from dimwidgets.arrays import Array
+from dimwidgets.datasets import AmbiguousTable
+from dimwidgets.widgets.core import controls, export, notebook
+from dimwidgets.widgets.core.controls import Control
+from dimwidgets.widgets.core.view import describe, weakly
+from dimwidgets.widgets.explorers.lda_explorer import LDAExplorer
+from dimwidgets.widgets.explorers.mds_explorer import MDSExplorer
+from dimwidgets.widgets.explorers.nca_explorers import NCAExplorer
+from dimwidgets.widgets.explorers.neighbour_explorers import SNEExplorer, TSNEExplorer, UMAPExplorer
+from dimwidgets.widgets.explorers.pca_explorer import PCAExplorer
+from dimwidgets.widgets.workbench import pickers
+from dimwidgets.widgets.workbench.recipe import READING, ROLES, Recipe, Source
+from dimwidgets.widgets.workbench.upload import Upload
+
+EXPLORERS: dict[str, Callable[..., Any]] = {
+    "PCA": PCAExplorer,
+    "MDS": MDSExplorer,
+    "SNE": SNEExplorer,
+    "t-SNE": TSNEExplorer,
+    "UMAP": UMAPExplorer,
+    "LDA": LDAExplorer,
+    "NCA": NCAExplorer,
+}
+FOLD = "Features and how to read the file"
+HANDED_ON = ("frame", "data", "estimator", "save", "code", "table", "scene", "inspect")
+
+
+class Workbench:
+    """See `dimwidgets.explore`. The attributes in `HANDED_ON` are those of the `explorer` on screen."""
+
+    def __init__(self, data: Any, y: Any, method: str | None, options: dict[str, Any]) -> None:
+        self.error: Exception | None = None
+        """Why there is no map. The widget shows it, and `run` raises it."""
+        self._choices = {name: options.pop(name) for name in (*READING, *ROLES, "scaling") if name in options}
+        self._method = None if method is None else _method_called(method)
+        if "standardize" in options:  # the method's own parameter, which a default must not overrule
+            self._choices.setdefault("scaling", "none")
+        self._source = None if data is None else Source(data, y, options.pop("filename", None))
+        self._settings = options
+        self._explorer: Any = None
+        self._lines: list[str] = []
+        self._notice = ""
+        self._lock, self._adjusting = threading.RLock(), False
+        self._lay_out()
+        self._attempt(self._open, AmbiguousTable)
+
+    # From Python
+
+    @property
+    def explorer(self) -> Any:
+        """The explorer on screen."""
+        if self._explorer is None:
+            raise self.error or ValueError("There is no data yet. Upload a file, or pass one to explore.")
+        return self._explorer
+
+    @property
+    def controls(self) -> dict[str, Control]:
+        """The pickers under the names of `explore`'s arguments, and the explorer's own controls."""
+        return {**(self._explorer.controls if self._explorer else {}), **self._pickers}
+
+    @property
+    def selected(self) -> Array:
+        """The lassoed rows, as positions from 0 in the user's table, where dropped rows count too."""
+        rows: Array = self.explorer.selected
+        return rows
+
+    @selected.setter
+    def selected(self, rows: Any) -> None:
+        self.explorer.selected = rows
+
+    @property
+    def report(self) -> str:
+        """What the widget says above the map."""
+        return "\n".join(filter(None, [*self._lines, self._notice, self._refusal()]))
+
+    def run(self, iterations: int | None = None) -> Self:
+        """Go on for `iterations`, or to the end. Blocks, needs no browser, and raises what is refused."""
+        self.explorer.run(iterations)
+        return self
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in HANDED_ON:
+            raise AttributeError(f"The result of explore has no {name!r}; its .explorer may.")
+        return getattr(self.explorer, name)
+
+    def close(self) -> None:
+        """Take it off the page."""
+        self._show(None)
+        self._close()
+
+    def __repr__(self) -> str:
+        return f"<explore: run this cell to play with it>\n{self.report}".strip()
+
+    def _ipython_display_(self) -> None:
+        notebook.show(self, self._explorer and (lambda: export.picture(self._explorer.still(), "png")))
+
+    # Following the pickers
+
+    def _lay_out(self) -> None:
+        method = controls.choice("method", self._method or "PCA", list(EXPLORERS))
+        self._pickers = {"upload": Upload(), "method": method, **pickers.make()}
+        react = weakly(self._react)
+        for name, control in self._pickers.items():
+            control.observe(lambda _, name=name: react(name), "value")
+        self._main, more = (
+            ipw.Box([self._pickers[name] for name in names]).add_class("dw-shelf")
+            for names in (("method", *pickers.MAIN), pickers.FOLDED)
+        )
+        self._fold = ipw.Accordion([more], titles=[FOLD])
+        self._account, self._holder = ipw.HTML(), ipw.Box()
+        parts = [self._pickers["upload"], self._main, self._fold, self._account, self._holder]
+        self.widget = ipw.VBox(parts).add_class("dw-view").add_class("dw-bench")
+        self._close = weakref.finalize(self, controls.close, self.widget)
+        self._close.atexit = False
+
+    def _react(self, name: str) -> None:
+        with self._lock:
+            if not self._adjusting:
+                self._attempt(lambda: self._follow(name), Exception)
+
+    def _follow(self, name: str) -> None:
+        control = self._pickers[name]
+        if name == "upload":
+            if not control.value:
+                return self._open()
+            if self._source is not None:  # the choices were about another table
+                self._choices, self._method, self._settings, self._source = {}, None, {}, None
+            self._show(None)
+            content, filename = control.file()
+            self._source = Source(content, filename=filename)
+        elif name == "method":
+            self._method, self._settings = control.value, {}
+            self._show(None)
+        else:
+            self._choices[name] = pickers.chosen(name, control)
+        if name == "features":
+            self._choices.pop("exclude", None)
+        if name == "dissimilarity":
+            self._choices.pop("scaling", None)
+        self._open()
+
+    def _attempt(self, work: Callable[[], None], shown: type[Exception]) -> None:
+        """After an error there is no map: the last one would pass for the answer to the new choices."""
+        self.error, self._lines, self._notice, self._adjusting = None, [], "", True
+        try:
+            work()
+        except shown as error:
+            self.error = error
+            self._show(None)
+        finally:
+            self._adjusting = False
+        self._tell()
+
+    def _open(self) -> None:
+        if self._source is None:
+            return
+        recipe = Recipe(self._source, self._choices)
+        pickers.show_reading(self._pickers, recipe)
+        pickers.show_columns(self._pickers, recipe)
+        pickers.show_result(self._pickers, recipe)
+        data, self._lines, self._notice = recipe.data, recipe.account(), recipe.notice()
+        method = self._method or ("MDS" if data.is_dissimilarity else "PCA")
+        self._pickers["method"].value = method
+        settings = self._settings | self._settings_on_screen(EXPLORERS[method], data.X.shape)
+        explorer = EXPLORERS[method](data, choices=(), origin=recipe.origin(), **settings)
+        if recipe.scaling == "standardize" and "standardize" in explorer.controls:
+            explorer.controls["standardize"].layout.display = "none"  # it has nothing left to do
+        self._show(explorer)
+
+    def _settings_on_screen(self, kind: Any, shape: tuple[int, ...]) -> dict[str, Any]:
+        """The method's parameters outlive a change of label or scaling. Another shape may not suit them."""
+        old = self._explorer
+        if type(old) is not kind or old.chooser.whole.X.shape != shape:
+            return {}
+        return {name: old[name] for name in old.estimator.get_params() if name in old.controls}
+
+    def _show(self, explorer: Any) -> None:
+        old, self._explorer = self._explorer, explorer
+        self._holder.children = [] if explorer is None else [explorer.widget]
+        if old is not None:
+            old.close()
+
+    def _refusal(self) -> str:
+        hint = f" The controls under “{FOLD}” do the same." * isinstance(self.error, AmbiguousTable)
+        return describe(self.error) + hint
+
+    def _tell(self) -> None:
+        """`HTML`, unlike `Label`, hands no text between two $ to MathJax; nor may Voilà's page do so."""
+        facts = "".join(_block("dw-fact", line) for line in self._lines)
+        alerts = _block("dw-notice", self._notice) + _block("dw-error", self._refusal())
+        self._account.value = f'<div class="dw-account tex2jax_ignore mathjax_ignore">{facts}{alerts}</div>'
+        source = self._source
+        self._main.layout.display = None if source else "none"
+        self._fold.layout.display = None if source and not source.is_ready else "none"
+        if isinstance(self.error, AmbiguousTable):
+            self._fold.selected_index = 0
+
+
+def _block(kind: str, text: str) -> str:
+    return text and f'<div class="{kind}">{html.escape(text)}</div>'
+
+
+def _method_called(method: Any) -> str:
+    names = {name.replace("-", "").casefold(): name for name in EXPLORERS}
+    key = str(getattr(method, "__name__", method)).replace("-", "").casefold()
+    if key not in names:
+        raise ValueError(f"method must be one of {', '.join(map(repr, EXPLORERS))}, not {method!r}.")
+    return names[key]

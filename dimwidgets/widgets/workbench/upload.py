@@ -1,0 +1,32 @@
+"""A button that brings one file from the browser."""
+
+import anywidget
+import ipywidgets as ipw
+import traitlets
+
+from dimwidgets.datasets import MAX_FILE_BYTES
+from dimwidgets.widgets.core import frontend
+
+MAX_UPLOAD_BYTES = 10_000_000  # a file travels as one websocket message, and Jupyter allows 10 MiB
+LIMIT = (
+    f"CSV, TSV, xlsx, npy or npz, up to {MAX_UPLOAD_BYTES // 10**6} MB. "
+    f'For up to {MAX_FILE_BYTES // 10**6} MB, pass the path: explore("file.csv").'
+)
+
+
+class Upload(anywidget.AnyWidget, ipw.FileUpload):
+    """A `FileUpload` whose browser half sends only the name and size of a file that is too large."""
+
+    _esm = frontend.script("upload.js")
+    _css = frontend.read("style.css")
+    limit = traitlets.Int(MAX_UPLOAD_BYTES).tag(sync=True)
+
+    def __init__(self) -> None:
+        super().__init__(accept=".csv,.tsv,.txt,.dat,.xlsx,.xlsm,.npy,.npz", description=LIMIT)
+
+    def file(self) -> tuple[bytes, str]:
+        """The content and the name of the last upload."""
+        file = self.value[-1]
+        if file["size"] > MAX_UPLOAD_BYTES:
+            raise ValueError(f"{file['name']!r} is too large to upload. The button takes {LIMIT}")
+        return bytes(file["content"]), file["name"]
