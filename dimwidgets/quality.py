@@ -13,6 +13,7 @@ import numpy as np
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.quality import centred_ranks, excess_ranks, mark_absent
 from dimwidgets.kernels.threads import over_blocks
+from dimwidgets.labels import are_classes
 from dimwidgets.methods.base.inputs import as_classes, check_label_count, check_number
 from dimwidgets.methods.knn import vote
 from dimwidgets.methods.neighbours.search import Neighbours, sample_rows
@@ -134,14 +135,15 @@ def scores(
         values["trustworthiness"] = trustworthiness(data, picture, k, **sample)
         values["continuity"] = continuity(data, picture, k, **sample)
         values["distance_correlation"] = distance_correlation(data, picture, **sample)
-    if _are_classes(y):
+    if _can_be_predicted(y):
         values["knn_accuracy"] = knn_accuracy(picture, y, k)
     return values
 
 
-def _are_classes(y: Any) -> bool:
+def _can_be_predicted(y: Any) -> bool:
+    """Whether `y` gives each row a class, with two classes or more and some rows that share one."""
     try:
-        return y is not None and bool(as_classes(y, len(y), "scores"))
+        return y is not None and bool(as_classes(y, len(y), "scores")) and are_classes(np.asarray(y))
     except ValueError:
         return False
 

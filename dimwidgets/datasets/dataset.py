@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from dimwidgets.arrays import Array
+from dimwidgets.labels import are_classes
 
 if TYPE_CHECKING:
     from dimwidgets.tables.report import Report
@@ -40,13 +41,7 @@ class Dataset:
     @property
     def has_classes(self) -> bool:
         """Whether `y` names groups, as against being absent or a continuous value."""
-        if self.y is None:
-            return False
-        if self.y.dtype.kind not in "iuf":
-            return True
-        values = np.unique(self.y[~np.isnan(self.y)])
-        # Whole numbers that hardly repeat, such as prices, are measurements.
-        return bool((values == values.round()).all()) and len(values) <= max(12, min(100, len(self.y) // 4))
+        return self.y is not None and are_classes(self.y)
 
     def as_images(self, rows: ArrayLike) -> Array:
         """Pictures like `images` from one or more rows like those of `X`, rebuilt ones for instance."""

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from dimwidgets.arrays import Array
+from dimwidgets.labels import are_classes
 
 # These four follow the page's theme; the canvas takes its values from canvas/style.css.
 INK, MUTED, FAINT, PAPER = "ink", "muted", "faint", "paper"
@@ -17,7 +18,6 @@ BLUE, AMBER, RED, SILVER, PURPLE = "#3f90da", "#ffa90e", "#bd1f01", "#94a4a2", "
 BROWN, ORANGE, TAN, SLATE, CYAN = "#a96b59", "#e76300", "#b9ac70", "#717581", "#92dadd"
 CLASS_COLOURS = (BLUE, AMBER, RED, PURPLE, CYAN, BROWN, ORANGE, TAN, SLATE, SILVER)
 
-MOST_NUMERIC_CLASSES = 100  # whole numbers with more distinct values are a quantity, not classes
 LEGEND_ROOM = 450  # characters
 SHADES = 64
 # Viridis without its ends, which vanish on a dark or a white page.
@@ -40,17 +40,10 @@ class Colouring:
         return Colouring(self.codes[rows], self.palette, self.title, self.names, self.low, self.high)
 
 
-def is_continuous(labels: Array) -> bool:
-    if labels.dtype.kind not in "fiu":
-        return False
-    known = labels[np.isfinite(labels)]
-    return bool((known != known.round()).any()) or len(np.unique(known)) > MOST_NUMERIC_CLASSES
-
-
 def by_label(labels: Any, title: str = "") -> Colouring:
     """One colour a class; or shades, if the labels are a continuous quantity."""
     labels = np.asarray(labels)
-    if is_continuous(labels):
+    if not are_classes(labels):
         return by_value(labels, title)
     codes, classes = pd.factorize(labels, sort=True)
     names = [label_text(name) for name in classes]

@@ -175,8 +175,7 @@ class Lens:
         if by not in data.extras:
             return BLUE
         values = data.extras[by]
-        is_quantity = values.dtype.kind in "fiu" and len(np.unique(values)) > MOST_NUMBERED_GROUPS
-        return (by_value if is_quantity else by_label)(values, by)
+        return by_label(values, by)
 
     def _colour_options(self) -> dict[str, str | int]:
         data = self._chooser.data
