@@ -7,9 +7,9 @@ if TYPE_CHECKING:
 
 
 def explore(
-    data: Any = None, label: Any = None, y: Any = None, *, method: str | None = None, **options: Any
+    data: Any = None, label: Any = None, y: Any = None, *, method: Any = None, **options: Any
 ) -> "Workbench":
-    """Map your own data with any method of the course, and see what was read.
+    """Map your own data with any method, and see what was read.
 
     Parameters
     ----------
@@ -19,14 +19,16 @@ def explore(
         The column to colour by, which is then no feature. None takes one that looks like classes, if any.
     y : array-like, optional
         One label a row, in place of `label`.
-    method : {"PCA", "MDS", "SNE", "t-SNE", "UMAP", "LDA", "NCA"}, optional
+    method : str, estimator, function or array, optional
+        The name of a method of the course, such as "t-SNE", or anything that `widgets.Explorer` takes.
         By default PCA, or MDS for dissimilarities.
     scaling : {"standardize", "none"}, optional
         By default, columns are standardised if their spreads suggest different units.
     missing : {"drop", "impute", "refuse"}, optional
         By default, incomplete rows are dropped, unless they are more than half of all.
     **options
-        Those of `datasets.read_table`, such as `features` and `decimal`, and the method's parameters.
+        Those of `datasets.read_table`, such as `features` and `decimal`, and the method's parameters:
+        a value sets one, and (low, high) or a list makes a control for it.
 
     Returns
     -------

@@ -2,10 +2,12 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets as ipw
 
+from dimwidgets.drawing.scene import Scene
 from dimwidgets.widgets.core.view import View
 from dimwidgets.widgets.core.wire import Encoder
 from dimwidgets.widgets.timeline.playback import Playback
@@ -13,7 +15,18 @@ from dimwidgets.widgets.timeline.playback import Playback
 
 def fingerprint(view: View) -> str:
     """Differs whenever the canvas would be sent something else. Raises what the view raises."""
-    content, buffer = Encoder().encode(view.scene())
+    return _digest(view.scene())
+
+
+def drawing(view: View) -> str:
+    """Differs only if the marks or the axes do: captions, titles and hover texts do not count."""
+    scene = view.scene()
+    columns = [[replace(panel, title="") for panel in column] for column in scene.columns]
+    return _digest(replace(scene, columns=columns, caption="", facts=None))
+
+
+def _digest(scene: Scene) -> str:
+    content, buffer = Encoder().encode(scene)
     return hashlib.sha256(json.dumps(content, allow_nan=False).encode() + buffer).hexdigest()
 
 
@@ -50,10 +63,12 @@ class FakeBrowser:
 
     def send(self, kind: str, **request: Any) -> dict[str, Any]:
         self.view.canvas._handle_custom_msg({"type": kind, **request}, [])
+        self.view._painter.join()
         return self.messages[-1]
 
     @property
     def state(self) -> dict[str, Any]:
+        self.view._painter.join()
         return next(message["state"] for message in reversed(self.messages) if "state" in message)
 
     def watch(self) -> None:

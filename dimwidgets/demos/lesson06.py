@@ -6,7 +6,7 @@ from dimwidgets import datasets
 from dimwidgets.demos.lesson05 import plain_mds
 from dimwidgets.demos.presets import preset
 from dimwidgets.widgets import MDSExplorer
-from dimwidgets.widgets.explorers.chooser import Origin
+from dimwidgets.widgets.explorers.subject import Origin
 from dimwidgets.widgets.teaching.monotone import RisingFit, WarpedGrid
 
 

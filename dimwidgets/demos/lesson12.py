@@ -1,24 +1,20 @@
 """NCA: pictures that use labels."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from dimwidgets import datasets
 from dimwidgets.demos.presets import preset
 from dimwidgets.widgets import LinearCompare, NCAExplorer
-from dimwidgets.widgets.explorers.chooser import Origin
+from dimwidgets.widgets.core.view import View
+from dimwidgets.widgets.explorers.subject import Origin
 from dimwidgets.widgets.teaching.two_scores import TwoScores
 
 RINGS: dict[str, Any] = {"data": "rings", "settings": {"n": 1000}, "choices": ["rings"], "init": "wide"}
 LOUDEST_NOISE = 30
 
-Shown = TypeVar("Shown", bound=NCAExplorer)
 
-
-def offering(view: Shown, *names: str) -> Shown:
-    """The view with only these controls in sight."""
-    for name, control in view.controls.items():
-        if name not in names:
-            control.layout.display = "none"
+def offering(view: View, *names: str) -> View:
+    view.board.offer_only(*names)
     return view
 
 
@@ -35,7 +31,7 @@ def nca_learns() -> NCAExplorer:
 
 
 @preset(lesson=12)
-def hidden_rings() -> LinearCompare:
+def hidden_rings() -> View:
     """NCA finds five rings in 2 of 500 columns, where PCA and LDA see only noise."""
     view = LinearCompare(**RINGS, standardize=False)
     view.controls["data_noise"].max = LOUDEST_NOISE
@@ -49,7 +45,7 @@ def wine_three_ways() -> LinearCompare:
 
 
 @preset(lesson=12)
-def faces_three_ways() -> LinearCompare:
+def faces_three_ways() -> View:
     """Three images a person make tidy maps of the training faces, and looser ones of new faces."""
     faces = datasets.load("faces").take(slice(180))
     origin = Origin('data = datasets.load("faces").take(slice(180))')
@@ -58,6 +54,6 @@ def faces_three_ways() -> LinearCompare:
 
 
 @preset(lesson=12)
-def learning_by_heart() -> NCAExplorer:
+def learning_by_heart() -> View:
     """With as many columns as rows, NCA sorts the training rows almost perfectly and new rows not at all."""
-    return offering(NCAExplorer(**RINGS), "standardize", "held_out")
+    return offering(NCAExplorer(**RINGS, unfold=["held_out"]), "standardize", "held_out")

@@ -4,6 +4,7 @@ from dimwidgets.demos.lesson12 import offering
 from dimwidgets.demos.presets import preset
 from dimwidgets.plots.supervised import MOST_NAMED_BARS
 from dimwidgets.widgets import NCAExplorer
+from dimwidgets.widgets.core.view import View
 from dimwidgets.widgets.teaching.decision_surface import DecisionSurface
 from dimwidgets.widgets.teaching.rank_errors import RankErrors
 
@@ -21,7 +22,7 @@ def rank_against_error() -> RankErrors:
 
 
 @preset(lesson=13)
-def diagonal_metric() -> NCAExplorer:
+def diagonal_metric() -> View:
     """A diagonal A picks the two ring columns out of twelve."""
     settings = {"n": 600, "dimensions": 12}
     view = NCAExplorer(

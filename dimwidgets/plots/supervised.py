@@ -17,11 +17,12 @@ HEAVIEST_NAMED = 3
 
 
 def with_hollow_test_rows(panel: Panel, split: Split) -> Panel:
-    """A map of all the rows, with the held-out ones as rings."""
+    """The map with each held-out row as a ring, in every mark that shows rows."""
     marks: list[Mark] = []
     for mark in panel.marks:
         if isinstance(mark, Points) and mark.rows is not None and split.test.size:
-            marks += [_some(mark, split.train), replace(_some(mark, split.test), hollow=True)]
+            is_test = np.isin(mark.rows, split.test)
+            marks += [_some(mark, mark.rows, ~is_test), replace(_some(mark, mark.rows, is_test), hollow=True)]
         else:
             marks.append(mark)
     return replace(panel, marks=marks)
@@ -62,9 +63,9 @@ def weights_panel(weights: Array, data: Dataset) -> Panel:
     return Panel(marks, title=title, xlabel="column number", ylabel=unit, xlog=True)
 
 
-def _some(points: Points, rows: Array) -> Points:
-    colour = points.colour if isinstance(points.colour, str) else points.colour.take(rows)
-    return replace(points, xy=points.xy[rows], rows=rows, colour=colour)
+def _some(points: Points, rows: Array, chosen: Array) -> Points:
+    colour = points.colour if isinstance(points.colour, str) else points.colour.take(chosen)
+    return replace(points, xy=points.xy[chosen], rows=rows[chosen], colour=colour)
 
 
 def _short(name: str) -> str:

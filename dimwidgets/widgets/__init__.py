@@ -1,15 +1,22 @@
-"""Live views for Jupyter: an explorer for each method, and the player that they stand on."""
+"""Live views for Jupyter: one explorer for any method, and a player for frames of your own."""
 
-from dimwidgets.widgets.explorers.compare import Compare
-from dimwidgets.widgets.explorers.lda_explorer import LDAExplorer
-from dimwidgets.widgets.explorers.mds_explorer import MDSExplorer
-from dimwidgets.widgets.explorers.nca_explorers import LinearCompare, NCAExplorer
-from dimwidgets.widgets.explorers.neighbour_explorers import SNEExplorer, TSNEExplorer, UMAPExplorer
-from dimwidgets.widgets.explorers.pca_explorer import PCAExplorer
+from dimwidgets.widgets.explorers.explorer import Explorer
+from dimwidgets.widgets.explorers.named import (
+    Compare,
+    LDAExplorer,
+    LinearCompare,
+    MDSExplorer,
+    NCAExplorer,
+    PCAExplorer,
+    SNEExplorer,
+    TSNEExplorer,
+    UMAPExplorer,
+)
 from dimwidgets.widgets.timeline.player import Player
 
 __all__ = [
     "Compare",
+    "Explorer",
     "LDAExplorer",
     "LinearCompare",
     "MDSExplorer",

@@ -62,7 +62,7 @@ def test_hover_click_and_lasso(notebook, view):
     notebook.page.mouse.down()
     notebook.page.mouse.up()
     expect(view).to_contain_text("σ =")
-    assert notebook.python("view.lens.focus") == row
+    assert notebook.python("view.look().focus") == row
     assert pixels(view.locator(".dw-map")) != plain
 
     view.locator(".dw-lasso").click()

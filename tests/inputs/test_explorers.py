@@ -12,7 +12,7 @@ from tests.inputs.cases import FAULTS, D, X, Y, agreement, assert_same_shape, ed
 from tools.driving import fingerprint
 
 pytestmark = pytest.mark.filterwarnings("error")
-EXPLORERS = {name: getattr(widgets, name) for name in widgets.__all__ if name.endswith("Explorer")} | {
+EXPLORERS = {name: getattr(widgets, name) for name in widgets.__all__ if name[1:].endswith("Explorer")} | {
     "LinearCompare": widgets.LinearCompare,
     "Compare": partial(widgets.Compare, runs=[MDS(), TSNE()]),
     "explore": explore,

@@ -1,19 +1,22 @@
 """Every control of every demonstration, and so of every widget in the lessons."""
 
 import ipywidgets as ipw
+import numpy as np
 import pytest
 
 from dimwidgets.demos import PRESETS, demo
+from dimwidgets.drawing.marks import Points
+from dimwidgets.drawing.scene import Panel
 from dimwidgets.widgets.core.view import View
 from dimwidgets.widgets.timeline.playback import Playback
-from tools.driving import advance, fingerprint, is_offered, other_values
+from tools.driving import advance, drawing, is_offered, other_values
 
 
 def picture(view):
     """After working the control mid-run, a run is judged from its start, so that only the control differs."""
     if isinstance(advance(view), Playback):
         view.restart()
-    return fingerprint(advance(view))
+    return drawing(advance(view))
 
 
 def drive(view, name):
@@ -22,7 +25,7 @@ def drive(view, name):
     pictures = {picture(view)}
     if isinstance(control, ipw.Button):
         control.click()
-        return pictures | {fingerprint(advance(view))}
+        return pictures | {drawing(advance(view))}
     opening = control.value
     for value in other_values(control):
         view.controls[name].value = value
@@ -50,10 +53,13 @@ def test_a_broken_callback_fails_the_drive():
         drive_all(view)
 
 
-def test_a_dead_control_fails_the_drive():
+def test_a_control_that_changes_only_words_fails_the_drive():
     class Deaf(View):
         def panels(self):
-            return []
+            return [Panel([Points(np.eye(2))], title=f"volume {self['volume']}")]
+
+        def caption(self):
+            return f"volume {self['volume']}"
 
     view = Deaf()
     view.add("volume", ipw.IntSlider())

@@ -22,7 +22,7 @@ def run_code(view, **names):
 @pytest.mark.parametrize("explorer", [TSNEExplorer, SNEExplorer, UMAPExplorer])
 def test_code_reproduces_a_fresh_run(explorer):
     view = explorer("three_clusters", max_iter=40)
-    view.run(10).controls[view.shown[0]].value = 7
+    view.run(10).controls[view.description.shown[0]].value = 7
     view.controls["data_n"].value = 40
     view.reseed()
     np.testing.assert_array_equal(run_code(view)["embedding"], view.run().frame.embedding)

@@ -56,7 +56,7 @@ def test_the_cities_end_north_up_and_west_left(name):
 
 def test_the_opening_run_lasts_long_enough_to_watch():
     view = demo("cities-from-roads")
-    assert view.run().frame.iteration / view.pace > 2
+    assert view.run().frame.iteration / view.setup().pace > 2
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_stresses_share_the_prepared_pairs():
 def test_only_the_metric_grid_bends_under_a_warp(power):
     view = demo("warped-grid").run()
     view.controls["power"].value = power
-    metric, ranked = (procrustes(GRID, frame.embedding)[2] for frame in view.run().frame.frames)
+    metric, ranked = (procrustes(GRID, frame.embedding)[2] for frame in view.run().shot().record.frames)
     assert ranked < 0.002
     assert metric < 1e-6 if power == 1 else metric > 0.015
 

@@ -36,25 +36,25 @@ def test_code_leaves_the_users_own_arrays_alone():
     view = LinearCompare(WINE.X, WINE.y).run()
     names = executed(view, X=WINE.X, y=WINE.y)
     assert names["X"] is WINE.X
-    for name, key in {"PCA": "pca_embedding", "LDA": "lda_embedding", "NCA": "embedding"}.items():
-        np.testing.assert_allclose(names[key], view.projections()[name].embedding, atol=1e-9)
+    for key, frame in zip(["embedding", "pca_embedding", "lda_embedding"], view.frame.frames, strict=True):
+        np.testing.assert_allclose(names[key], frame.embedding, atol=1e-9)
 
 
 def test_held_out_rows_are_hollow_and_marked_in_the_table():
     view = NCAExplorer().run()
     filled, hollow = [mark for mark in view.scene().panels[0].marks if isinstance(mark, Points)]
     assert (filled.hollow, hollow.hollow, len(hollow.rows)) == (False, True, 89)
-    np.testing.assert_array_equal(hollow.xy, view.frame.embedding[view.split.test])
-    np.testing.assert_array_equal(np.flatnonzero(view.table()["held out"]), view.split.test)
-    assert f"test error {view.split.errors(view.frame.embedding).test:.1%}" in view.scene().caption
+    np.testing.assert_array_equal(hollow.xy, view.frame.embedding[view.frame.split.test])
+    np.testing.assert_array_equal(np.flatnonzero(view.table()["held out"]), view.frame.split.test)
+    assert f"test error {view.frame.split.errors(view.frame.embedding).test:.1%}" in view.scene().caption
 
 
 def test_a_new_seed_is_a_new_split_from_the_same_start():
     view = NCAExplorer()
-    before = view.split.train
+    before = view.frame.split.train
     FakeBrowser(view).send("reseed")
     assert view["init"] == "auto"
-    assert set(view.run().split.train) != set(before)
+    assert set(view.run().frame.split.train) != set(before)
 
 
 def test_a_new_objective_goes_on_from_the_map_on_screen():
@@ -76,11 +76,11 @@ def test_the_rank_follows_the_data_and_gives_way_to_a_diagonal():
 
 def test_a_high_rank_is_shown_by_its_widest_plane_without_flips():
     view = NCAExplorer(n_components=6, init="random").run()
-    for before, after in pairwise(view.tape.frames):
-        assert (np.sum(before.own.picture * after.own.picture, axis=0) > 0).all()
-    last, train = view.frame, view.split.train
+    for before, after in pairwise(record.frames[0] for record in view.tape.records):
+        assert (np.sum(before.picture * after.picture, axis=0) > 0).all()
+    last, train = view.frame, view.frame.split.train
     widest = np.linalg.eigvalsh(np.cov(last.embedding[train].T))[-2:].sum()
-    assert last.own.picture[train].var(axis=0, ddof=1).sum() == pytest.approx(widest)
+    assert last.picture[train].var(axis=0, ddof=1).sum() == pytest.approx(widest)
 
 
 @pytest.mark.parametrize("kind", [NCAExplorer, LinearCompare])
@@ -112,14 +112,14 @@ def test_small_tables_of_two_classes_are_drawn(kind, rows, columns):
 
 def test_two_classes_give_lda_a_strip():
     view = LinearCompare(WINE.take(WINE.y < 3)).run()
-    assert [found.embedding.shape[1] for found in view.projections().values()] == [2, 1, 2]
-    assert "LDA has one direction" in view.scene().caption
+    assert [found.embedding.shape[1] for found in view.frame.frames] == [2, 2, 1]
+    assert "LDA: one direction" in view.scene().caption
 
 
 def test_the_lasso_selects_held_out_rows_too():
     view = LinearCompare().run()
-    FakeBrowser(view).send("lasso", rows=view.split.test[:3].tolist())
-    np.testing.assert_array_equal(view.selected, view.split.test[:3])
+    FakeBrowser(view).send("lasso", rows=view.frame.split.test[:3].tolist())
+    np.testing.assert_array_equal(view.selected, view.frame.split.test[:3])
 
 
 def test_the_rings_are_learned_by_heart_until_standardising_is_turned_off():

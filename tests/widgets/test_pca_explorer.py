@@ -1,5 +1,3 @@
-import threading
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -63,22 +61,21 @@ def test_a_clicked_row_is_rebuilt_first_and_a_lasso_selects():
 
 
 def test_the_scores_follow_the_picture_to_the_browser():
-    view, arrived = PCAExplorer("wine"), threading.Event()
-    browser = FakeBrowser(view)
-    view.canvas.send = lambda content, _: (
-        "rank 7 " in str(content) and "kept" in str(content) and arrived.set()
-    )
+    browser = FakeBrowser(view := PCAExplorer("wine"))
     view.controls["n_components"].value = 7
-    assert "measuring" in browser.messages[0]["scene"]["caption"]
-    assert arrived.wait(120)
+    browser.watch()
+    captions = [message["scene"]["caption"] for message in browser.messages if "scene" in message]
+    first, *_, last = [caption for caption in captions if caption.startswith("rank 7 ")]
+    assert "measuring" in first
+    assert "neighbours kept" in last
 
 
-def test_a_film_sweeps_the_rank_and_every_format_saves(tmp_path):
+def test_a_film_sweeps_the_rank_rests_on_the_screens_and_every_format_saves(tmp_path):
     view = PCAExplorer("usarrests", n_components=0.9, standardize=True)
-    assert [scene.moment for scene in view.scenes(48)] == [1, 2, 3, 4]
+    assert [(scene.moment, scene.rests) for scene in view.scenes(48)] == [(k, k == 3) for k in (1, 2, 3, 4)]
     for suffix in view.formats:
         view.save(tmp_path / f"a.{suffix}")
-    assert Image.open(tmp_path / "a.gif").n_frames == 4
+    assert Image.open(tmp_path / "a.gif").n_frames == 3
     assert view["n_components"] == 3
     np.testing.assert_allclose(pd.read_csv(tmp_path / "a.csv")[list("xyz")], view.frame.embedding)
 

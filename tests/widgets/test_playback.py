@@ -35,11 +35,12 @@ def test_a_change_goes_on_from_the_map_on_screen_and_is_marked(view, when):
     before = view.run(when).frame
     view.controls["perplexity"].value = 40
     np.testing.assert_array_equal(view.frame.embedding, before.embedding)
-    assert view.frame.loss != before.loss
-    assert view.run().frame.iteration >= when + 30
+    assert view.scene().panels[0].title == "t-SNE, perplexity 10"
+    assert view.run(1).frame.loss != before.loss
+    assert view.run().frame.iteration == 60
     assert view.frame.objective.affinities.perplexity == 40
     rules = [mark for mark in view.scene().columns[1][0].marks if hasattr(mark, "text")]
-    assert [(rule.x, rule.text) for rule in rules] == [(when, "perplexity 40")]
+    assert [(rule.x, rule.text) for rule in rules] == [(min(when, 30), "perplexity 40")]
 
 
 def test_restart_is_a_fresh_run_and_a_new_seed_is_another(view):
@@ -65,7 +66,7 @@ def test_the_timeline_goes_back_and_a_change_there_forgets_the_rest(view):
     view.step(-2)
     assert view.frame.iteration == 9
     view.controls["perplexity"].value = 3
-    assert view.tape.reached == 9
+    assert view.tape.records[-1].iteration == 9
 
 
 def test_the_iteration_count_rewinds_and_extends(view):
@@ -78,17 +79,17 @@ def test_the_iteration_count_rewinds_and_extends(view):
 
 def test_history_is_bounded_and_still_spans_the_run(monkeypatch):
     monkeypatch.setattr(tape, "MAX_BYTES", 50 * 64)
-    kept = [frame.iteration for frame in Player(counting, max_iter=1000).run().tape.frames]
+    kept = [frame.iteration for frame in Player(counting, max_iter=1000).run().tape.records]
     assert len(kept) <= 50
     assert (kept[0], kept[-1]) == (0, 1000)
     assert np.diff(kept).max() < 80
 
 
-def test_many_changes_do_not_pile_up_affinities(view, monkeypatch):
-    monkeypatch.setattr(tape, "SAME_GESTURE", 0)
+def test_many_changes_do_not_pile_up_affinities():
+    view = TSNEExplorer("wine", perplexity=10)
     for perplexity in range(11, 40):
         view.run(2).controls["perplexity"].value = perplexity
-    assert len({id(frame.objective) for frame in view.run(2).tape.frames}) <= tape.MAX_CHANGES + 1
+    assert len({id(r.frames[0].objective) for r in view.run(2).tape.records}) <= tape.MAX_CHANGES + 1
 
 
 def test_frames_are_made_only_as_the_browser_pulls():
@@ -97,9 +98,9 @@ def test_frames_are_made_only_as_the_browser_pulls():
     while browser.state["iteration"] < 20:
         browser.send("pull", seconds=0.1)
     browser.send("goodbye")
-    for worker in [thread for thread in threading.enumerate() if thread.name == "dimwidgets-run"]:
+    for worker in [thread for thread in threading.enumerate() if thread.name == "dimwidgets-view"]:
         worker.join()
-    assert 20 <= view.tape.reached < 45
+    assert 20 <= view.tape.records[-1].iteration < 45
 
 
 def test_a_finished_run_asks_for_no_more_pulls_and_play_replays_it():
@@ -125,14 +126,16 @@ def test_an_error_in_the_run_is_shown_and_raised():
 
 def test_an_error_in_a_control_is_shown_until_the_next_change(view):
     browser = FakeBrowser(view.run(5))
-    view.controls["perplexity"].max = 4
-    view.controls["perplexity"].value = 5000
-    assert "perplexity" in browser.state["error"]
-    with pytest.raises(ValueError, match="perplexity"):
+    view.controls["dof"].max = 4
+    view.controls["dof"].value = 5000
+    browser.watch()
+    assert "dof" in browser.state["error"]
+    assert browser.messages[-1]["scene"]["columns"] == []
+    with pytest.raises(ValueError, match="dof"):
         view.run()
-    view.controls["perplexity"].value = 5
+    view.controls["dof"].value = 5
     assert not browser.state["error"]
-    assert view.run().frame.objective.affinities.perplexity == 5
+    assert view.run().frame.objective.dof == 5
 
 
 def test_a_slow_start_is_announced(monkeypatch):

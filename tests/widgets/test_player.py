@@ -16,7 +16,7 @@ def shrink(X, rate=0.5, seed=0):
 def test_a_generator_that_edits_one_array_still_gives_separate_frames():
     view = Player(shrink, "usarrests", rate=(0.1, 0.9)).run()
     X = datasets.load("usarrests").X[:, :2]
-    np.testing.assert_allclose([frame.embedding for frame in view.tape.frames], [X, X / 2, X / 4, X / 8])
+    np.testing.assert_allclose([r.frames[0].embedding for r in view.tape.records], [X, X / 2, X / 4, X / 8])
     view.controls["rate"].value = 0.1
     view.reseed()
     np.testing.assert_allclose(view.run().frame.embedding, (X + 1) / 1000)

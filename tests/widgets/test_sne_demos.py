@@ -6,7 +6,6 @@ from sklearn.metrics import silhouette_score
 
 from dimwidgets.demos import demo
 from dimwidgets.quality import distance_correlation
-from dimwidgets.widgets.explorers.runs import parts
 from tools.lessons import textbook
 
 
@@ -21,7 +20,7 @@ def test_a_light_tail_brings_the_crowding_back_and_a_heavy_one_cures_it():
 
 def test_the_forces_come_to_balance_and_q_climbs_towards_p():
     view = demo("sne-forces")
-    early, late = (view.run(count).frame.explain(view.lens.focus) for count in (10, None))
+    early, late = (view.run(count).frame.explain(view.look().focus) for count in (10, None))
     imbalance = [
         np.linalg.norm(e.attraction + e.repulsion) / np.linalg.norm(e.attraction) for e in (early, late)
     ]
@@ -35,7 +34,7 @@ def maps_after(name, **changes):
     view = demo(name).run()
     for control, value in changes.items():
         view.controls[control].value = value
-    return [frame.embedding for frame in parts(view.run().frame)]
+    return [frame.embedding for frame in view.run().frame.frames]
 
 
 def test_the_lowest_perplexity_cuts_the_knot():
@@ -62,7 +61,7 @@ def test_only_the_highest_perplexity_follows_the_far_cluster_until_there_are_mor
     for control, value in ("data_ratio", 10), ("data_n", 900):
         view.controls[control].value = value
         assert view["perplexity_D"] == pytest.approx(200)
-        apart = [textbook(9).centre_distances(f.embedding, view.data.y) for f in parts(view.run().frame)]
+        apart = [textbook(9).centre_distances(f.embedding, view.data.y) for f in view.run().frame.frames]
         ratios.append([far / near for near, far, _ in apart[1:]])
     assert max(*ratios[0][:2], *ratios[1]) < 3 < 5 < ratios[0][2]
     view.controls["data_n"].value = 150

@@ -17,7 +17,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from dimwidgets import LDA, PCA, datasets, explore, widgets
 from dimwidgets.widgets.core import notebook
-from dimwidgets.widgets.workbench.bench import EXPLORERS
+from dimwidgets.widgets.explorers.methods import METHODS
 from dimwidgets.widgets.workbench.upload import MAX_UPLOAD_BYTES
 from tools.driving import fingerprint, is_offered, other_values
 
@@ -71,12 +71,12 @@ def test_it_says_what_it_read_and_the_defaults_give_the_right_map():
     assert "neighbours kept" in caption
 
 
-@pytest.mark.parametrize("method", EXPLORERS)
+@pytest.mark.parametrize("method", METHODS)
 def test_code_repeats_the_reading_the_filling_in_the_scaling_and_the_run(method):
     view = explore(MESSY, skip_rows=[5], exclude=["ash"])
     view.controls["missing"].value = "impute"
     view.controls["method"].value = method
-    assert type(view.explorer) is EXPLORERS[method]
+    assert view.explorer.description is METHODS[method]
     assert view.run().data.X.shape == (88, 12)
     np.testing.assert_allclose(repeated(view), view.frame.embedding, atol=1e-9)
 
@@ -312,8 +312,8 @@ def test_a_dropped_workbench_is_freed_with_its_widgets():
 def test_the_lda_explorer_is_judged_on_rows_that_it_never_saw():
     random = np.random.default_rng(0)
     noise = widgets.LDAExplorer(random.normal(size=(200, 45)), np.arange(200) % 2)
-    assert noise.errors.training < 0.3 < noise.errors.test
-    assert f"test error {noise.errors.test:.1%}" in noise.caption()
+    assert noise.frame.errors.training < 0.3 < noise.frame.errors.test
+    assert f"test error {noise.frame.errors.test:.1%}" in noise.scene().caption
     view = widgets.LDAExplorer("wine")
     view.controls["held_out"].value = 0
     np.testing.assert_allclose(view.frame.embedding, LDA().fit_transform(WINE.X, WINE.y))

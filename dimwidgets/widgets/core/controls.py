@@ -1,10 +1,13 @@
 """ipywidgets controls in the course's style."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any
 
 import ipywidgets as ipw
 import numpy as np
+
+from dimwidgets.drawing.colours import label_text
 
 Control = Any  # ipywidgets ships no types
 
@@ -51,17 +54,17 @@ def log_slider(label: str, value: float, low: float, high: float) -> Control:
 
 def choice(label: str, value: Any, options: Mapping[str, Any] | Sequence[Any]) -> Control:
     """A drop-down list; a mapping gives the text for each value."""
-    return ipw.Dropdown(options=_pairs(options), value=value, description=label)
+    return ipw.Dropdown(options=_pairs(options, value), value=value, description=label)
 
 
 def buttons(label: str, value: Any, options: Mapping[str, Any] | Sequence[Any]) -> Control:
     """A few options, all in sight."""
-    return ipw.ToggleButtons(options=_pairs(options), value=value, description=label)
+    return ipw.ToggleButtons(options=_pairs(options, value), value=value, description=label)
 
 
 def stops(label: str, value: Any, options: Mapping[str, Any] | Sequence[Any]) -> Control:
     """A slider over listed values."""
-    return ipw.SelectionSlider(options=_pairs(options), value=value, description=label)
+    return ipw.SelectionSlider(options=_pairs(options, value), value=value, description=label)
 
 
 def switch(label: str, value: bool = False) -> Control:
@@ -76,6 +79,33 @@ def text(label: str, value: str = "", placeholder: str = "") -> Control:
     return ipw.Text(value=value, description=label, placeholder=placeholder)
 
 
+def is_span(value: Any) -> bool:
+    """Whether an argument asks for a control: (low, high), (low, high, step), a range, or a flat list."""
+    if isinstance(value, tuple):
+        return len(value) in (2, 3) and all(isinstance(number, Real) for number in value)
+    return isinstance(value, range | list) and not any(isinstance(item, list | np.ndarray) for item in value)
+
+
+def spanning(label: str, value: Any, span: Any) -> Control:
+    """The control for such an argument. It opens as near to `value` as it can."""
+    if not len(span) or (isinstance(span, tuple) and not span[0] < span[1]):
+        raise ValueError(f"{label} needs (low, high) or a list of choices, not {span!r}.")
+    if isinstance(span, list):
+        return choice(label, value if value in span else span[0], span)
+    low, high, *step = (min(span), max(span), abs(span.step)) if isinstance(span, range) else span
+    value = min(max(value, low), high) if isinstance(value, Real) else low
+    is_wide = isinstance(low, float) and 0 < 100 * low <= high and not step
+    return log_slider(label, value, low, high) if is_wide else slider(label, value, low, high, *step)
+
+
+def in_words(label: str, control: Control, value: Any) -> str:
+    """A setting as a title names it: "perplexity 30", "stress Sammon", "whiten off"."""
+    if isinstance(control, ipw.Checkbox):
+        return f"{label} {'on' if value else 'off'}"
+    text = next((text for text, listed in getattr(control, "options", ()) if listed == value), value)
+    return f"{label} {label_text(text)}"
+
+
 def reading(control: Control) -> Any:
     """The control's value as its readout shows it: a perplexity of 32, not 31.622776601683793."""
     if isinstance(control, LogSlider):
@@ -83,6 +113,12 @@ def reading(control: Control) -> Any:
             f"{control.value:.{control.readout_format[1] if control.value == control.dragged_to else 12}g}"
         )
     return round(control.value, 10) if isinstance(control, ipw.FloatSlider) else control.value
+
+
+def set_range(control: Control, low: float, high: float) -> None:
+    low, high = np.log10([low, high]) if isinstance(control, LogSlider) else (low, high)
+    control.min = min(control.min, low)  # the ends may not cross on the way
+    control.max, control.min = high, low
 
 
 def nudge(control: Control, direction: int) -> None:
@@ -113,5 +149,8 @@ def close(widget: Control) -> None:
     widget.close()
 
 
-def _pairs(options: Mapping[str, Any] | Sequence[Any]) -> list[tuple[str, Any]]:
-    return list(options.items()) if isinstance(options, Mapping) else [(str(item), item) for item in options]
+def _pairs(options: Mapping[str, Any] | Sequence[Any], value: Any) -> list[tuple[str, Any]]:
+    """The options widen to hold `value`, as a slider's range does."""
+    pairs = list(options.items()) if isinstance(options, Mapping) else [(str(item), item) for item in options]
+    is_listed = value is None or any(value == listed for _, listed in pairs)
+    return pairs if is_listed else [(str(value), value), *pairs]

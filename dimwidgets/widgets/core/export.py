@@ -34,7 +34,8 @@ def as_bytes(view: Exportable, suffix: str) -> bytes:
         case "png" | "svg":
             return picture(view.scene(), suffix, PRINT_DPI)
         case "gif":
-            return film(view.scenes(GIF_SCENES))
+            scenes = view.scenes(GIF_SCENES)
+            return film(scenes[: 1 + next((k for k, s in enumerate(scenes) if s.rests), len(scenes))])
         case "html":
             return page(view.scenes(PAGE_SCENES), type(view).__name__).encode()
         case "csv":
@@ -75,7 +76,7 @@ def page(scenes: list[Scene], title: str) -> str:
     messages = _messages(scenes)
     if len(messages) > PAGE_BYTES:
         kept = np.linspace(0, len(scenes) - 1, max(2, len(scenes) * PAGE_BYTES // len(messages)))
-        messages = _messages([scenes[round(k)] for k in kept])
+        messages = _messages([scene for k, scene in enumerate(scenes) if scene.rests or k in kept.round()])
     return Template(frontend.read("page.html")).substitute(
         title=html.escape(title),
         style=frontend.read("style.css"),

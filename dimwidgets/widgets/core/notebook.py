@@ -1,25 +1,36 @@
 """Show a view in a notebook: the live widget, then a picture for readers without a kernel."""
 
 from base64 import b64encode
-from collections.abc import Callable
 from typing import Any
 
 from IPython.core.getipython import get_ipython
-from IPython.display import display
+from IPython.display import display, publish_display_data
+
+from dimwidgets.widgets.core import export
 
 WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
+# A reopened notebook has lost its widgets, and JupyterLab writes "model not found" in their place.
+# No script of ours runs then, so a style in the output before each widget rewords that line.
+REWORDING = """<i class="dw-herald"></i><style>
+.jp-OutputArea-child:has(.dw-herald) {display: none !important}
+.jp-OutputArea-child:has(.dw-herald) + * > .jp-OutputArea-output:not(:has(*)) {font-size: 0}
+.jp-OutputArea-child:has(.dw-herald) + * > .jp-OutputArea-output:not(:has(*))::after {
+  content: "Run this cell to play with the picture."; font-size: var(--jp-ui-font-size1);
+  color: var(--jp-ui-font-color2)}
+</style>"""
 
-# For each cell: its latest execution, and the views that it showed. This keeps them alive.
-_shown: dict[str, tuple[str, list[Any]]] = {}
+# The views that each execution of a cell showed. This keeps them alive.
+_shown: dict[tuple[str, str], list[Any]] = {}
 
 
-def show(view: Any, still: Callable[[], bytes] | None) -> None:
-    """Two outputs, as one mixed bundle reopens as "model not found". The canvas's CSS hides the second."""
+def show(view: Any) -> None:
+    """The widget and the picture are separate outputs, so that the picture survives the widget."""
     _hold(view)
+    _herald(view.widget.model_id)
     model = {"version_major": 2, "version_minor": 0, "model_id": view.widget.model_id}
     _output({"text/plain": repr(view), WIDGET_MIME: model})
-    if still is not None:
-        picture = b64encode(still()).decode()
+    if (scene := view.still()) is not None:
+        picture = b64encode(export.picture(scene, "png")).decode()
         _output({"text/plain": f"<a picture of {type(view).__name__}>", "image/png": picture})
 
 
@@ -27,21 +38,39 @@ def _output(bundle: dict[str, Any]) -> None:
     display(bundle, raw=True)
 
 
+def _herald(key: str) -> None:
+    """An empty output that is filled in afterwards: nbval compares outputs, and ignores updates."""
+    if _request():
+        publish_display_data({}, transient={"display_id": key})
+        publish_display_data({"text/html": REWORDING}, transient={"display_id": key}, update=True)
+
+
+def _request() -> Any:
+    """The message that asked a kernel to run the present cell, if there is one."""
+    return getattr(get_ipython(), "parent_header", None)
+
+
+def _execution() -> tuple[str, str]:
+    request = _request()
+    return request["metadata"].get("cellId") or request["content"].get("code", ""), request["header"][
+        "msg_id"
+    ]
+
+
 def _hold(view: Any) -> None:
-    """Keep the view alive until its cell runs again."""
-    shell: Any = get_ipython()
-    if not (request := getattr(shell, "parent_header", None)):
-        return
-    cell = request["metadata"].get("cellId") or request["content"].get("code", "")
-    execution = request["header"]["msg_id"]
-    last_execution, earlier = _shown.get(cell, ("", []))
-    if execution == last_execution:
-        earlier.append(view)
-        return
-    _shown[cell] = execution, [view]
-    # IPython's `Out` would keep each replaced view, with its whole run, for as long as the kernel lives.
-    results = shell.user_ns.get("_oh", {})
-    for count in [count for count, result in results.items() if any(result is old for old in earlier)]:
-        del results[count]
-        for names in (shell.user_ns, shell.user_ns_hidden):
-            names.pop(f"_{count}", None)
+    if _request():
+        _shown.setdefault(_execution(), []).append(view)
+        shell: Any = get_ipython()
+        shell.events.register("post_run_cell", _let_go)  # once, however often it is asked
+
+
+def _let_go(_result: Any) -> None:
+    """Free the views of cells that ran again or were deleted. IPython's `Out` may keep their empty shells."""
+    cell, execution = _execution()
+    gone = {cell, *_request()["metadata"].get("deletedCells", ())}
+    views = [
+        view for key in list(_shown) if key[0] in gone and key[1] != execution for view in _shown.pop(key)
+    ]
+    for view in views:
+        if not any(view in others for others in _shown.values()):
+            view.release()

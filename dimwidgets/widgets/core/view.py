@@ -2,12 +2,13 @@
 
 import threading
 import weakref
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import ipywidgets as ipw
 import pandas as pd
@@ -18,6 +19,10 @@ from dimwidgets.widgets.core.board import Board, Shelf
 from dimwidgets.widgets.core.controls import Control
 from dimwidgets.widgets.core.frontend import Canvas
 from dimwidgets.widgets.core.wire import Encoder
+from dimwidgets.widgets.core.worker import Worker
+
+# A handler waits this long for its picture. Otherwise each move of a slider would cancel the one before.
+ANSWER_SECONDS = 0.08
 
 
 @dataclass
@@ -38,28 +43,31 @@ class Pointer:
 class View:
     """Subclass it: `add` controls in `__init__`, and return what they show from `panels`.
 
+    The hooks run under `lock`, so they must be quick; a view with slow work is a `Playback`.
     The widgets refer to their view weakly, so a view that nobody holds or shows is freed and closed.
     """
 
     height = 380
-    formats: ClassVar[tuple[str, ...]] = ("png", "svg", "html")
-    has_timeline: ClassVar[bool] = False
+    formats: tuple[str, ...] = ("png", "svg", "html")
+    has_timeline = False
 
     def __init__(self) -> None:
         self.controls: dict[str, Control] = {}
         self.turn = OPENING_TURN
-        self.error: Exception | None = None
-        """What the last control or gesture raised. The widget shows it, and `run` raises it."""
         self.lock = threading.RLock()  # JupyterLab may call handlers while a cell runs
         self.canvas = Canvas(height=self.height, formats=list(self.formats), has_timeline=self.has_timeline)
-        self._board = Board(self.canvas)
-        self.widget = self._board.widget
-        self._encoder: Encoder | None = None  # set while a browser is looking
-        self._stale = True
-        self._adjusting = False
+        self.board = Board(self.canvas)
+        self.widget = self.board.widget
+        self._values: dict[str, Any] = {}
+        self._failure: Exception | None = None
+        self._failed_save = ""
+        self._is_watched = self._is_adjusting = False
+        self._is_stale = True
+        self._painter, self._encoder = Worker(), Encoder()
+        self._owed: deque[str] = deque()  # the kinds of request that still await their answer
         receive = weakly(self._receive)
         self.canvas.on_msg(lambda _canvas, message, _buffers: receive(message))
-        self._close = weakref.finalize(self, controls.close, self.widget)
+        self._close = weakref.finalize(self, self.board.close)
         self._close.atexit = False
 
     # What a subclass says
@@ -78,6 +86,9 @@ class View:
         """The coordinates on screen, one line a row."""
         raise ValueError(f"{type(self).__name__} has no coordinates to save.")
 
+    def prepare(self, name: str) -> None:
+        """Load, without the lock, what `changed` is about to need."""
+
     def changed(self, name: str) -> None:
         """The control `name` has a new value. The view is drawn again afterwards, as after each hook."""
 
@@ -87,12 +98,16 @@ class View:
 
     def lassoed(self, rows: list[int]) -> None: ...
 
+    def release(self) -> None:
+        """Nobody looks any more: free whatever can be made again."""
+
     # Controls
 
     def add(self, name: str, control: Control, shelf: Shelf = "main") -> None:
         """Show a control, in place of any that has this name."""
-        self._board.place(control, shelf, instead_of=self.controls.get(name))
+        self.board.place(name, control, shelf)
         self.controls[name] = control
+        self._read(name)
         react = weakly(self._react)
         if isinstance(control, ipw.Button):
             control.on_click(lambda _: react(name))
@@ -100,10 +115,12 @@ class View:
             control.observe(lambda _: react(name), "value")
 
     def remove(self, name: str) -> None:
-        self._board.remove(self.controls.pop(name, None))
+        self.board.remove(name)
+        self.controls.pop(name, None)
 
     def __getitem__(self, name: str) -> Any:
-        return controls.reading(self.controls[name])
+        """A control's value as the view last took it in; another thread may be moving the control itself."""
+        return self._values[name]
 
     def open_with(self, settings: Mapping[str, Any]) -> None:
         """Apply a constructor's keyword arguments, each the name of a control."""
@@ -115,91 +132,99 @@ class View:
                 self.changed(name)
 
     @contextmanager
-    def adjusting(self) -> Iterator[None]:
-        """Set controls from code without `changed` being called."""
+    def adjusting(self, reason: str = "refresh") -> Iterator[None]:
+        """Change the view in one step, and draw it afterwards. Controls set here do not call `changed`."""
         with self.lock:
-            before, self._adjusting = self._adjusting, True
+            is_nested, self._is_adjusting = self._is_adjusting, True
             try:
                 yield
             finally:
-                self._adjusting = before
-
-    def refresh(self) -> None:
-        """Draw again, after a change that came from neither a control nor a gesture."""
-        with self.lock:
-            self._stale = True
-            if self._encoder is not None:
-                self._send("refresh")
+                self._is_adjusting = is_nested
+                self._is_stale |= reason not in ("pull", "ping")
+            if is_nested or not self._is_watched:
+                return
+            self._owed.append(reason)
+            self._painter.start(self._answers())
+        if reason != "pull":
+            self._painter.join(ANSWER_SECONDS)
 
     # Taking it away
 
+    @property
+    def error(self) -> Exception | None:
+        """Why there is no picture. The widget shows it, and `run` raises it."""
+        return self._failure
+
     def run(self) -> Self:
         """Work out the picture without a browser, and raise what that, or the last control, raised."""
-        if self.error is not None:
-            raise self.error
         self.scene()
         return self
 
     def scene(self) -> Scene:
         """What is on screen."""
         with self.lock:
-            return self._compose(self.panels(), self.caption())
+            if self._failure is not None:
+                raise self._failure
+            return Scene(as_columns(self.panels()), self.caption(), self.height, self.facts(), self.turn)
 
     def scenes(self, count: int) -> list[Scene]:
-        """Up to `count` scenes for a film, ending on the finished picture."""
-        return [self.run().scene()]
+        """Up to `count` scenes for a film."""
+        return [self.scene()]
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write .png or .svg (the picture), .gif or .html (the whole run) or .csv (the coordinates)."""
         Path(path).write_bytes(export.as_bytes(self, Path(path).suffix.removeprefix(".").lower()))
 
     def close(self) -> None:
-        """Take the view off the page."""
-        self._encoder = None
+        """Take the view off the page, and free its frames."""
+        self._is_watched = False
+        self.release()
         self._close()
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: run this cell to play with it>"
 
     def _ipython_display_(self) -> None:
-        notebook.show(self, lambda: export.picture(self.still(), "png"))
+        notebook.show(self)
 
-    def still(self) -> Scene:
-        return self._previewed(self.run().scene())
+    def still(self) -> Scene | None:
+        """The picture for readers without a kernel, if there is one."""
+        return self._previewed(self.scene())
 
     def _previewed(self, scene: Scene) -> Scene:
         content, buffer = Encoder().encode(replace(scene, facts=None))
         self.canvas.preview, self.canvas.notice = content | {"buffer": buffer}, ""
         return scene
 
-    def _compose(self, layout: Layout, caption: str) -> Scene:
-        return Scene(as_columns(layout), caption, self.height, self.facts(), self.turn)
+    # Hearing the browser
 
-    # Talking to the browser
+    def _read(self, name: str) -> None:
+        if not isinstance(control := self.controls[name], ipw.Button):
+            self._values[name] = controls.reading(control)
 
     def _react(self, name: str) -> None:
         with self.lock:
-            if not self._adjusting:
-                self.error = None
-                with self._reporting(), self.adjusting():
-                    self.changed(name)
-                self.refresh()
+            if self._is_adjusting:
+                return self._read(name)
+        with suppress(Exception):  # `changed` will meet the same error, and report it
+            self.prepare(name)
+        with self.adjusting(), self._reporting():
+            if name in self.controls:  # another thread may have removed it
+                self._read(name)
+                self._failure, self._failed_save = None, ""
+                self.changed(name)
 
     def _receive(self, message: dict[str, Any]) -> None:
         kind = message.pop("type")
-        with self.lock:
-            if kind == "goodbye":
-                self._encoder = None
-                return
-            is_new = kind == "hello" or self._encoder is None  # another tab may have said goodbye
-            if is_new:
-                self._encoder, self._stale = Encoder(), True
-            with self._reporting():
-                self._obey(kind, message)
-            self._send("hello" if is_new else kind)
+        if kind in ("goodbye", "removed"):
+            self._is_watched = False
+            return self.release() if kind == "removed" else None
+        # Another tab may have said goodbye, so any request can be a hello.
+        with self.adjusting(kind if self._is_watched else "hello"), self._reporting():
+            self._is_watched = True
+            self._obey(kind, message)
 
     def _obey(self, kind: str, message: dict[str, Any]) -> None:
-        self._stale |= kind != "pull"
         match kind:
             case "click":
                 self.clicked(Pointer(**message))
@@ -209,33 +234,51 @@ class View:
                 self.lassoed(message["rows"])
             case "turn":
                 self.turn = message["yaw"], message["pitch"]
-            case "nudge" if (control := self._board.leading_control()) is not None:
-                controls.nudge(control, message["by"])
+            case "nudge" if (name := self.board.leading()) is not None:
+                controls.nudge(self.controls[name], message["by"])
+                self._failure = None
+                self.changed(name)
             case "save":  # a film takes seconds, and the view should stay alive meanwhile
-                threading.Thread(target=self._download, args=[message["format"]], daemon=True).start()
+                Worker().start(self._download(message["format"]))
 
-    def _download(self, suffix: str) -> None:
-        contents: list[bytes] = []
-        with self._reporting():
+    # Answering it
+
+    def _download(self, suffix: str) -> Iterator[None]:
+        contents, failure = [], ""
+        try:
             contents.append(export.as_bytes(self, suffix))
+        except Exception as error:
+            failure = describe(error)
         self.canvas.send({"reason": "file", "name": f"{type(self).__name__}.{suffix}"}, contents)
-        self.refresh()
+        with self.adjusting():
+            self._failed_save = failure
+        yield
 
-    def _send(self, reason: str) -> None:
-        """Always answers: the browser waits for that before it asks again."""
-        content: dict[str, Any] = {}
-        buffer = b""
-        with self._reporting():
-            if self._encoder is not None and (scene := self._new_scene()) is not None:
-                content, buffer = self._encoder.encode(scene)
-        self.canvas.send(content | {"reason": reason, "state": self._state()}, [buffer] if buffer else None)
+    def _answers(self) -> Iterator[None]:
+        """Each request gets one answer, as the browser waits for that before it asks again."""
+        while self._owed:
+            reason, buffer = self._owed.popleft(), b""
+            content: dict[str, Any] = {}
+            if reason == "hello":
+                self._encoder, self._is_stale = Encoder(), True
+            with self._reporting():
+                if (scene := self._new_scene()) is not None:
+                    content, buffer = self._encoder.encode(scene)
+            with self.lock:
+                if self._failure is not None:  # the old picture would pass for that of the new settings
+                    content, buffer = self._encoder.encode(Scene([], height=self.height))
+                content |= {"reason": reason, "state": self._state()}
+            self.canvas.send(content, [buffer] if buffer else None)
+            yield
 
     def _new_scene(self) -> Scene | None:
-        stale, self._stale = self._stale, False
-        return self.scene() if stale else None
+        with self.lock:
+            is_stale, self._is_stale = self._is_stale, False
+            return self.scene() if is_stale else None
 
     def _state(self) -> dict[str, Any]:
-        return {"live": False, "status": "", "error": describe(self.error)}
+        error = describe(self.error) or self._failed_save
+        return {"live": False, "status": "", "error": error, "has_slider": self.board.leading() is not None}
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -243,13 +286,13 @@ class View:
         try:
             yield
         except Exception as error:
-            self.error = error
+            self._failure = error
 
 
 def describe(error: Exception | None) -> str:
     if error is None:
         return ""
-    return str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
+    return (isinstance(error, ValueError) and str(error)) or f"{type(error).__name__}: {error}"
 
 
 def weakly(method: Callable[[Any], None]) -> Callable[[Any], None]:

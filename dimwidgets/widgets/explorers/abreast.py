@@ -1,46 +1,60 @@
-"""Two to four runs side by side: what is measured, and where it goes."""
+"""Two to four maps side by side."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
+from math import isnan, nan
 
-from dimwidgets.drawing.scene import Layout, Panel
+from dimwidgets import quality
+from dimwidgets.drawing.scene import Layout
 from dimwidgets.methods.base.frames import Frame
-from dimwidgets.widgets.explorers import scores
-from dimwidgets.widgets.explorers.runs import Run, parts
-from dimwidgets.widgets.timeline.tape import Gauges
+from dimwidgets.widgets.explorers.plan import WORDING, Plan
+from dimwidgets.widgets.explorers.runs import Run
+from dimwidgets.widgets.timeline.record import Frames, Shot, joined
 
-READINGS = 40  # each costs a neighbour search in every map
 TWO_ROWS_HEIGHT = 540
 
 
-def gauges(runs: Sequence[Run], count: int) -> Gauges:
+class Abreast(Plan):
     """Losses of different methods or perplexities do not compare; the share of neighbours kept does."""
 
-    def recalls(joint: Frame) -> dict[str, float]:
-        return {
-            run.title: scores.recall(run, f.embedding, count)
-            for run, f in zip(runs, parts(joint), strict=True)
-        }
+    readings = 40  # each costs a neighbour search in every map
 
-    def final(joint: Frame) -> dict[str, float]:
-        each = [scores.all_scores(run, f.embedding, count) for run, f in zip(runs, parts(joint), strict=True)]
-        return {f"{k} {name}": value for k, found in enumerate(each) for name, value in found.items()}
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._has_two_rows = len(self.runs) > (2 if self.has_timeline else 3)
+        self.height = TWO_ROWS_HEIGHT if self._has_two_rows else self.height
 
-    return Gauges(recalls, final, READINGS)
+    def measure(self, frames: Frames) -> Mapping[str, float]:
+        runs = zip(self.runs, frames, strict=True) if self.has_timeline else ()
+        return {run.name: _recall(run, frame) for run, frame in runs}
+
+    def panels(self, shot: Shot) -> Layout:
+        maps = [lens.map() for lens in self.lenses(shot)]
+        if not self.has_timeline:
+            return [maps[::2], maps[1::2]] if self._has_two_rows else maps
+        recalls = shot.trace(*(run.name for run in self.runs), title="neighbours kept")
+        recalls = replace(recalls, ylim=(0, 1.03))  # room for a curve that runs along 1
+        if len(maps) == 3:
+            return [[maps[0], maps[2]], [maps[1], recalls]]
+        return [maps[::2], maps[1::2], replace(recalls, width=0.7)]
+
+    def caption(self, shot: Shot) -> str:
+        lines = [
+            f"{run.name}: {self.scores(shot, k) or self._so_far(shot, k)}" for k, run in enumerate(self.runs)
+        ]
+        return "\n".join(filter(None, [joined(self.count(shot), self.remarks(shot)), *lines]))
+
+    def _so_far(self, shot: Shot, index: int) -> str:
+        run, frame = self.runs[index], shot.record.frames[index]
+        recall = shot.latest(run.name) if shot.is_passing else _recall(run, frame)
+        text = WORDING["neighbour_recall"].replace("{", "≈ {" if shot.is_passing else "{")
+        return "" if isnan(recall) else text.format(recall)
 
 
-def layout(maps: Sequence[Panel], recalls: Panel) -> Layout:
-    recalls = replace(recalls, ylim=(0, 1.03))  # room for a curve that runs along 1
-    if len(maps) == 3:
-        return [[maps[0], maps[2]], [maps[1], recalls]]
-    return [maps[::2], maps[1::2], replace(recalls, width=0.7)]
-
-
-def captions(runs: Sequence[Run], reading: Mapping[str, float]) -> list[str]:
-    lines = []
-    for k, run in enumerate(runs):
-        found = {name: reading[f"{k} {name}"] for name in scores.WORDING if f"{k} {name}" in reading}
-        lines.append(
-            f"{run.title}: {scores.in_words({'neighbour_recall': reading.get(run.title, 0)} | found)}"
-        )
-    return lines
+def _recall(run: Run, frame: Frame) -> float:
+    truth = run.truth
+    return (
+        nan
+        if truth is None
+        else float(quality.neighbour_recall(truth, frame.embedding, run.rows.n_neighbors))
+    )

@@ -1,220 +1,299 @@
-"""An estimator's run, with a data chooser, its parameters as controls, and a lens on the map."""
+"""The one explorer: it turns the values of its controls into a plan, and plays that."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
+from numbers import Integral
 from typing import Any, ClassVar
 
 import numpy as np
-import pandas as pd
-from sklearn.base import clone
 
-from dimwidgets.datasets import Entry
-from dimwidgets.drawing.colours import label_text
-from dimwidgets.drawing.scene import Layout, Panel
+from dimwidgets.arrays import Array
+from dimwidgets.datasets import Dataset
+from dimwidgets.drawing.scene import Scene
 from dimwidgets.methods.base.frames import Frame
-from dimwidgets.plots.neighbourhood import similarity_panel
 from dimwidgets.widgets.core import controls
-from dimwidgets.widgets.core.controls import Control
-from dimwidgets.widgets.explorers import abreast, parameters, scores
-from dimwidgets.widgets.explorers.chooser import DataChooser, take_options
-from dimwidgets.widgets.explorers.lens import Lens
-from dimwidgets.widgets.explorers.map_view import MapView
-from dimwidgets.widgets.explorers.runs import Run, in_step, parts
-from dimwidgets.widgets.explorers.script import constructor, script
+from dimwidgets.widgets.core.board import Shelf
+from dimwidgets.widgets.core.view import Pointer
+from dimwidgets.widgets.explorers import look, seeds
+from dimwidgets.widgets.explorers.abreast import Abreast
+from dimwidgets.widgets.explorers.chooser import DataChooser
+from dimwidgets.widgets.explorers.description import Description
+from dimwidgets.widgets.explorers.dials import Dials
+from dimwidgets.widgets.explorers.entrant import Entrant, entrant_for
+from dimwidgets.widgets.explorers.fits import Finished
+from dimwidgets.widgets.explorers.look import Look
+from dimwidgets.widgets.explorers.methods import is_ours
+from dimwidgets.widgets.explorers.pca_plan import PCAPlan
+from dimwidgets.widgets.explorers.plan import Plan
+from dimwidgets.widgets.explorers.runs import Run
 from dimwidgets.widgets.timeline.playback import Playback
-from dimwidgets.widgets.timeline.tape import Gauges
+
+LOOKS = ("colour", "show", "search", "false_neighbours")
 
 
-class Explorer(MapView, Playback):
-    """A subclass names its `method`, and which parameters are `shown` and which `folded` away.
+class Explorer(Playback):
+    """Any method on any data, with inspection, a lasso, quality scores and exports.
+
+    >>> Explorer("swiss_roll", method=Isomap(), n_neighbors=(2, 50))
 
     Parameters
     ----------
     data, y, label
         A data set's name, a path, a Dataset, a DataFrame with the name of its `label` column, or X with `y`.
-    settings
-        The opening values of a generated data set's sliders.
-    choices
-        The names of the data sets to offer; by default, all that suit the method.
+    method
+        An estimator or pipeline from any library, the name of one of ours, a function of X that yields
+        or returns maps, or a finished map.
+    settings, choices
+        The opening values of a generated data set's sliders; the names of the data sets to offer.
     unfold
         Folded parameters to show from the start.
     point
         A row to inspect from the start, as if it had been clicked.
     **opening
-        The estimator's parameters, and the opening values of other controls, such as `colour` and `show`.
+        The method's parameters: a value sets one, and (low, high) or a list makes a control for it.
+        Also the opening values of other controls, such as `colour` and `show`.
     """
 
-    method: ClassVar[Any]
-    shown: ClassVar[tuple[str, ...]] = ("max_iter",)
-    folded: ClassVar[tuple[str, ...]] = ()
-    own_controls: ClassVar[Mapping[str, Any]] = {}
-    """Makers of controls, where this method's differ from those of `parameters.CONTROLS`."""
-    height = 420
+    method: ClassVar[Any] = "t-SNE"
+    default_data: ClassVar[str] = "digits"
     most_rows: ClassVar[int] = 20_000
-    """Larger data opens as a sample."""
-    has_axes: ClassVar[bool] = False
 
     def __init__(
         self,
-        data: Any = "digits",
+        data: Any = None,
         y: Any = None,
         *,
         unfold: Sequence[str] = (),
         point: int | None = None,
         **opening: Any,
     ) -> None:
+        self.description, entrants, listed = self._line_up(opening)
+        seed = opening.pop("random_state") if isinstance(opening.get("random_state"), Integral) else 0
+        source: dict[str, Any] = {
+            name: opening.pop(name) for name in ("label", "settings", "choices", "origin") if name in opening
+        }
+        self._dials = Dials(
+            entrants, {**listed, **{name: "main" for name in listed if name in unfold}}, opening
+        )
+        self.has_timeline, self.height = self._dials.has_timeline, self.description.height
+        is_filmed = self.has_timeline or self.description.plan is PCAPlan
+        self.formats = tuple(suffix for suffix in self.formats if is_filmed or suffix != "gif")
         super().__init__()
-        self.chooser = DataChooser(
-            self, data, y, accepts=self.accepts, most_rows=self.most_rows, **take_options(opening)
-        )
-        self.seed = opening.pop("random_state", 0)
-        self._driven: dict[str, str] = {}  # the parameter that each control sets
-        self._add_parameters(opening, unfold)
-        self.lens = Lens(self, self.chooser)
-        self.open_with(opening)
-        self.inspect(point)
-        self.restart()
-        self.tape.halt()  # making the tape checks the parameters, so that a wrong argument raises here
+        self.seed = self._first_seed = seed
+        self._look = Look()
+        with self.adjusting():
+            self._add_chooser(self.default_data if data is None else data, y, source)
+            self._refuse_wrong_arguments()
+            self._add_controls()
+            self.open_with(opening)
+            self.inspect(point)
 
-    # What a subclass may change
-
-    @staticmethod
-    def accepts(entry: Entry) -> bool:
-        return not entry.has_gaps
-
-    def runs(self) -> list[Run]:
-        run = Run("this run", self.estimator, self.chooser.subject)
-        if "check" not in self.controls or not self["check"]:
-            return [run]
-        others = [clone(run.estimator).set_params(init="random", random_state=self.seed + k) for k in (1, 2)]
-        seeds = [Run(f"seed {other.random_state}", other, run.subject) for other in others]
-        return [run, *seeds, Run("shuffled columns", run.estimator, run.subject.shuffled)]
-
-    def map_panel(self, frame: Frame, run: Run, **look: Any) -> Panel:
-        return self.lens.panel(
-            frame.embedding, run.neighbours, self._explain(frame), axes=self.has_axes, **look
-        )
-
-    def side_panels(self, frame: Frame) -> list[Panel]:
-        explanation = self._explain(frame)
-        return [self.trace(frame), *([similarity_panel(explanation)] if explanation else [])]
+    def _line_up(self, opening: dict[str, Any]) -> tuple[Description, list[Entrant], Mapping[str, Shelf]]:
+        """The description of the whole, the methods, and the shelf of each parameter's usual control."""
+        entrant = entrant_for(opening.pop("method", type(self).method))
+        shelves: dict[str, Shelf] = dict.fromkeys(entrant.description.shown, "main")
+        return entrant.description, [entrant], shelves | dict.fromkeys(entrant.description.folded, "more")
 
     # From Python
 
     @property
+    def data(self) -> Dataset:
+        with self.lock:
+            return self.chooser.subject.data
+
+    @property
     def estimator(self) -> Any:
-        """A new estimator with the present settings."""
-        return self._configured(
-            self._template, {parameter: self[name] for name, parameter in self._driven.items()}
-        )
+        """A new estimator with the present settings; of several runs, the first."""
+        with self.lock:
+            return self.setup().runs[0].estimator(self._stop)
+
+    @property
+    def frame(self) -> Any:
+        """What is on screen: `iteration`, `embedding` and `loss`; with several runs, also `frames`."""
+        record = self.shot().record
+        if len(record.frames) == 1:
+            return record.frames[0]
+        frame: Any = copy(record.frames[0])
+        frame.iteration, frame.frames = record.iteration, record.frames
+        return frame
+
+    @property
+    def selected(self) -> Array:
+        """The lassoed rows, as positions in the whole data. Assign to it to select from Python."""
+        with self.lock:
+            return np.asarray(self.chooser.subject.rows[self._look.selected])
+
+    @selected.setter
+    def selected(self, rows: Any) -> None:
+        rows = np.asarray(rows)
+        with self.adjusting():
+            chosen = np.isin(self.chooser.subject.rows, np.flatnonzero(rows) if rows.dtype == bool else rows)
+            self._look = replace(self._look, selected=np.flatnonzero(chosen))
+
+    def inspect(self, row: int | None) -> None:
+        """Look inside one row of `data`, as a click does; None stops."""
+        with self.adjusting():
+            if row is not None and not 0 <= row < len(self.data.X):
+                raise ValueError(f"There is no row {row}: the map has {len(self.data.X):,} rows.")
+            self._look = replace(self._look, focus=row)
+
+    def choices(self) -> dict[str, Any]:
+        """The value of each of the method's controls."""
+        with self.lock:
+            return {name: self[name] for name in self._dials}
 
     def code(self) -> str:
-        """Python for a fresh run with the present settings. It leaves the map in `embedding`."""
-        runs = [run for run in self.runs() if run.subject is self.chooser.subject]
-        lines = []
-        for k, run in enumerate(runs):
-            arguments = (
-                "data.X, data.y" if run.estimator.__sklearn_tags__().target_tags.required else "data.X"
-            )
-            name = f"embedding_{k + 1}" if k else "embedding"
-            lines.append(f"{name} = {constructor(run.estimator)}.fit_transform({arguments})")
-        return script(self.chooser.code(), [run.estimator for run in runs], lines)
+        """Python for the run on screen. It leaves the map in `embedding`."""
+        shot = self.shot(int(self._position) + self.playing)  # just after a change, the run that has begun
+        plan: Any = shot.record.setup
+        return str(plan.code(shot))
 
-    def table(self) -> pd.DataFrame:
-        frames = parts(self.frame)
-        prefixes = [f"{run.title} " for run in self._runs] if len(frames) > 1 else [""]
-        return self.lens.table(
-            {prefix: frame.embedding for prefix, frame in zip(prefixes, frames, strict=True)}
-        )
+    def reseed(self) -> None:
+        """Most starts ignore the seed, so if no run starts at random, this makes them all do so."""
+        with self.adjusting():
+            if "held_out" not in self._dials and "random" not in map(
+                seeds.start_of, self._runs(self._values, {})
+            ):
+                if "init" in self._dials:
+                    self.controls["init"].value = self._dials["init"].wanted = "random"
+                elif "random_start" in self.controls:
+                    self.controls["random_start"].value = True
+                    self.board.offer("random_start", True)
+            super().reseed()
+
+    def still(self) -> Scene | None:
+        try:
+            return super().still()
+        except Exception:  # the widget shows it, and its controls may mend it
+            return None
 
     # The player's hooks
 
-    def steps(self, start: Frame | None, stop: int) -> Iterator[Frame]:
-        runs = self.runs()
-        frames = in_step(runs, start, stop)
-        self._runs = runs
-        return frames
+    def setup(self) -> Plan:
+        words = self._dials.words(self)
+        return self._plan(self._values, words)
 
-    def gauges(self) -> Gauges:
-        if len(self._runs) > 1:
-            return abreast.gauges(self._runs, self.lens.count)
-        run, count = self._runs[0], self.lens.count
-        return Gauges(super().gauges().during, lambda frame: scores.all_scores(run, frame.embedding, count))
+    def look(self) -> Look:
+        return self._look
 
-    def panels_at(self, frame: Frame) -> Layout:
-        self.height = type(self).height if len(self._runs) <= 2 else abreast.TWO_ROWS_HEIGHT
-        if len(self._runs) == 1:
-            return [replace(self.map_panel(frame, self._runs[0]), width=1.7), self.side_panels(frame)]
-        maps = [
-            self.map_panel(f, run, title=run.title) for run, f in zip(self._runs, parts(frame), strict=True)
-        ]
-        return abreast.layout(
-            maps, self.trace(frame, *(run.title for run in self._runs), title="neighbours kept")
-        )
-
-    def caption_at(self, frame: Frame) -> str:
-        reading = self.tape.reading_at(frame.iteration)
-        notes = [self.chooser.note(), self.lens.note()]
-        if len(self._runs) == 1:
-            return " · ".join(filter(None, [super().caption_at(frame), scores.in_words(reading), *notes]))
-        return "\n".join([" · ".join(filter(None, notes)), *abreast.captions(self._runs, reading)])
+    def prepare(self, name: str) -> None:
+        self.chooser.prepare(name)
 
     def changed(self, name: str) -> None:
-        if self.chooser.changed(name):
-            self.lens.follow_data()
-            for control, parameter in self._driven.items():
-                parameters.fit_to_rows(
-                    parameter, self.controls[control], len(self.data.X), is_new_data=name == "data"
-                )
+        if name in LOOKS:
+            self._look = replace(self._look, **{name: self[name]})
+        elif self.chooser.owns(name):
+            self.restart()  # first, so that the old frames are gone even if the new data fails
+            self.chooser.changed(name)
+            self._follow_data()
+        elif dial := self._dials.get(name):
+            dial.wanted = self[name]
+            self._dials.follow(self, self.chooser.subject)
+            can_go_on = all(entrant.can_resume for entrant in self._dials.entrants) or not dial.keys
+            if dial.parameter.restarts or not can_go_on:
+                self.restart()
+            else:
+                super().changed(name)
+        else:
             self.restart()
-        elif name == "check" or self._driven.get(name) in parameters.RESTARTING:
-            self.restart()
-        elif name in self._driven and name != "max_iter":
-            self.reform(name, self._change_text(name))
-        elif not self.lens.changed(name):
-            super().changed(name)
 
-    def reseed(self) -> None:
-        """Most starts ignore the seed, so this also switches to a random one."""
-        if "init" in self.controls and self["init"] != "wide":
-            with self.adjusting():
-                self.controls["init"].value = "random"
-        super().reseed()
+    def release(self) -> None:
+        super().release()
+        self.chooser.release()
 
-    def _add_parameters(self, opening: dict[str, Any], unfold: Sequence[str]) -> None:
-        """Takes the estimator's parameters out of `opening`."""
-        given = {name: opening.pop(name) for name in self.method().get_params() if name in opening}
-        self._template = self.method(**given)
-        for name in (*self.shown, *self.folded):
-            value = parameters.opening_value(self._template, name, len(self.data.X))
-            if isinstance(value, str) or np.ndim(value) == 0:  # an array as `init` has no control
-                self._drive(
-                    name, name, value, "main" if name in (*self.shown, *unfold) else "more", name in given
-                )
-        if "init" in self.controls:
-            self.add("check", controls.switch("Is this cluster real?"), "look")
+    def clicked(self, pointer: Pointer) -> None:
+        row = (
+            None if pointer.row == self._look.focus or (pointer.row or 0) >= len(self.data.X) else pointer.row
+        )
+        self._look = replace(self._look, focus=row)
+        if pointer.row is None:
+            self.lassoed([])
 
-    def _drive(self, name: str, parameter: str, value: Any, shelf: Any, is_given: bool) -> Control:
-        control = {**parameters.CONTROLS, **self.own_controls}[parameter](value)
-        parameters.fit_to_rows(parameter, control, len(self.data.X), keep_value=is_given)
-        self.add(name, control, shelf)
-        self._driven[name] = parameter
-        return control
-
-    def _configured(self, template: Any, settings: dict[str, Any]) -> Any:
-        settings = {"random_state": self.seed} | settings
-        if self.data.is_dissimilarity:
-            settings["metric"] = "precomputed"
-        known = template.get_params()
-        return clone(template).set_params(
-            **{name: value for name, value in settings.items() if name in known}
+    def lassoed(self, rows: list[int]) -> None:
+        """The browser may still have been showing other data, with more rows."""
+        self._look = replace(
+            self._look, selected=np.intersect1d(np.array(rows, int), np.arange(len(self.data.X)))
         )
 
-    def _change_text(self, name: str) -> str:
-        control, value = self.controls[name], self[name]
-        text = label_text(value) if isinstance(value, float) else getattr(control, "label", value)
-        return f"{control.description} {text}"
+    def dragged(self, pointer: Pointer) -> None:
+        if (shown := self.tape.at(int(self._position))) is None or pointer.index >= len(self.data.X):
+            return
+        moved = Frame(shown.iteration, shown.frames[0].embedding)
+        moved.embedding[pointer.index] = (pointer.x, pointer.y)[: moved.embedding.shape[1]]
+        self.reform("drag", (moved,))
+        self.playing = pointer.released
 
-    def _explain(self, frame: Any) -> Any:
-        row = self.lens.focus
-        return frame.explain(row) if row is not None and hasattr(frame, "explain") else None
+    # From the controls to a plan
+
+    def _runs(self, values: Mapping[str, Any], words: Mapping[str, str]) -> list[Run]:
+        dials, subject, runs = self._dials, self.chooser.subject, []
+        held_out = (values["held_out"], self.seed) if "held_out" in dials else None
+        for entrant in dials.entrants:
+            own = {name: text for name, text in words.items() if entrant in dials[name].keys}
+            run = Run(entrant.name, entrant.template, dials.settings(entrant, values), subject, own, held_out)
+            runs.append(seeds.from_random(run) if values.get("random_start") else run)
+        return seeds.seeded(runs, self._first_seed, self.seed)
+
+    def _plan(self, values: Mapping[str, Any], words: Mapping[str, str]) -> Plan:
+        dials, runs = self._dials, self._runs(values, words)
+        kind: type[Plan]
+        if values.get("check") or len(runs) > 1:
+            kind, runs = Abreast, seeds.checks(runs[0]) if values.get("check") else runs
+        else:
+            kind, runs = self.description.plan, self.description.runs(runs[0])
+        lettered = {
+            name: text + f" in {dials[name].letter}" * bool(dials[name].letter)
+            for name, text in words.items()
+        }
+        named = frozenset([*dials.named(values), "random_start"])
+        notes = [dial.why for dial in dials.values()]
+        return kind(
+            self.description, runs, lettered, named, notes, all(e.is_open_ended for e in dials.entrants)
+        )
+
+    def _add_chooser(self, data: Any, y: Any, source: dict[str, Any]) -> None:
+        entrants = self._dials.entrants
+        descriptions = [entrant.description for entrant in entrants]
+        is_fixed = any(isinstance(entrant.template, Finished) for entrant in entrants)
+        if is_fixed:  # a finished map is of this data alone
+            source["choices"] = ()
+        self.chooser = DataChooser(
+            self,
+            data,
+            y,
+            accepts=lambda entry: all(description.accepts(entry) for description in descriptions),
+            most_rows=min(self.most_rows, *(description.most_rows for description in descriptions)),
+            **source,
+        )
+        for name in self.controls:
+            if is_fixed and name.startswith("data_"):
+                self.board.offer(name, False)
+
+    def _refuse_wrong_arguments(self) -> None:
+        """Our own methods check their input quickly. Another library's errors appear in the widget."""
+        values = self._dials.opening_values(self.chooser.subject)
+        plan = self._plan(values, {})
+        for run in plan.runs:
+            if is_ours(run.template) or isinstance(run.template, Finished):
+                plan.steps(run, None, 0, values.get("max_iter", 0))
+
+    def _add_controls(self) -> None:
+        dials = self._dials
+        dials.add_to(self, self.chooser.subject)
+        if "held_out" not in dials:  # held-out rows are the better check, and a new seed draws others
+            if "init" in dials and len(dials.entrants) == 1 and dials.entrants[0].is_ours:
+                self.add("check", controls.switch("Is this cluster real?"), "look")
+            elif any(entrant.is_ours and entrant.key("init") for entrant in dials.entrants):
+                self.add("random_start", controls.switch("random start"), "main")
+                self.board.offer("random_start", False)  # until "New seed" needs it
+        look.add_controls(self)
+        if self.description.plan is PCAPlan:
+            self.add("false_neighbours", controls.switch("false neighbours"), "look")
+        self._follow_data()
+
+    def _follow_data(self) -> None:
+        self._look = Look()
+        self._dials.follow(self, self.chooser.subject)
+        look.offer_choices(self, self.chooser.subject)
+        self._look = Look(**{name: self[name] for name in LOOKS if name in self.controls})

@@ -1,75 +1,93 @@
-"""The control for each estimator parameter, the same in every explorer."""
+"""The control for each parameter that several methods have, and the limits that the data sets to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from dimwidgets.methods.tsne.neighbour_embedding import default_perplexity
 from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.controls import Control
+from dimwidgets.widgets.explorers.subject import Subject
+from dimwidgets.widgets.timeline.playback import iterations_control
 
 MOST_NEIGHBOURS = 200
-_RATES = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000]
-_STRESSES = {"Kruskal": "kruskal", "Sammon": "sammon", "classical": "classical", "non-metric": "nonmetric"}
+RATES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 
 
-def _iterations(value: int) -> Control:
-    return controls.slider("iterations", value, 0, max(2 * value, 500))
+class Limit(NamedTuple):
+    """The value that a control takes on this data, and its range."""
+
+    value: Any
+    span: tuple[float, float] | None = None
+    why: str = ""
+    """For the caption, if this is not the value that the reader wanted."""
+    is_locked: bool = False
 
 
-def _learning_rate(value: Any) -> Control:
-    return controls.stops("learning rate", value, ["auto", *sorted({value, *_RATES} - {"auto"})])
+@dataclass(frozen=True)
+class Parameter:
+    label: str
+    control: Callable[[str, Any], Control]
+    """Makes the control from its label and its opening value."""
+    restarts: bool = False
+    """Whether it shapes the beginning of a run, so that a change begins afresh."""
+    limit: Callable[[Any, Subject, Mapping[str, Any]], Limit] = lambda wanted, _subject, _others: Limit(
+        wanted
+    )
+    """Takes the value that the reader wants, the data, and the estimator's parameters."""
 
 
-CONTROLS: dict[str, Callable[[Any], Control]] = {
-    "affinities": partial(
-        controls.choice, "P over", options={"nearest rows": "nearest", "all pairs": "exact"}
+def start(*options: str) -> Parameter:
+    return Parameter("start", partial(controls.choice, options=options), restarts=True)
+
+
+def auto_or(*numbers: float) -> Callable[[str, Any], Control]:
+    return lambda label, value: controls.stops(label, value, ["auto", *sorted({value, *numbers} - {"auto"})])
+
+
+def _perplexity(wanted: float | None, subject: Subject, opening: Mapping[str, Any]) -> Limit:
+    """A row cannot have more neighbours than there are other rows."""
+    most = max(1, min(subject.n_rows - 1, max(MOST_NEIGHBOURS, opening["perplexity"] or 0)))
+    is_possible = wanted is not None and wanted <= 1.05 * most  # the slider rounds to two digits
+    value = min(wanted or 0, most) if is_possible else default_perplexity(subject.n_rows)
+    why = "" if is_possible or wanted is None else f"perplexity {wanted:g} needs more rows"
+    return Limit(value, (1 if min(value, most) <= 2 else 2, most), why)
+
+
+def _n_neighbors(wanted: int, subject: Subject, opening: Mapping[str, Any]) -> Limit:
+    most = max(2, min(subject.n_rows - 1, max(MOST_NEIGHBOURS, opening["n_neighbors"])))
+    return Limit(
+        min(wanted, most), (min(2, wanted), most), f"{wanted} neighbours need more rows" * (wanted > most)
+    )
+
+
+def _share(label: str, value: float) -> Control:
+    control = controls.slider(label, float(value), 0.0, 0.9, 0.05)
+    control.readout_format = ".0%"
+    return control
+
+
+PARAMETERS = {
+    "affinities": Parameter(
+        "P over", partial(controls.choice, options={"nearest rows": "nearest", "all pairs": "exact"})
     ),
-    "dof": partial(controls.log_slider, "tail (dof)", low=0.3, high=100),
-    "early_exaggeration": partial(controls.slider, "exaggeration", low=1.0, high=32.0, step=0.5),
-    "init": partial(controls.choice, "start", options=["pca", "random"]),
-    "learning_rate": _learning_rate,
-    "max_iter": _iterations,
-    "metric": partial(controls.choice, "distance", options=["euclidean", "cosine"]),
-    "min_dist": partial(controls.slider, "min. distance", low=0.0, high=1.0, step=0.01),
-    "n_components": partial(controls.buttons, "dimensions", options=[1, 2, 3]),
-    "n_neighbors": partial(controls.slider, "neighbours", low=2, high=MOST_NEIGHBOURS),
-    "perplexity": partial(controls.log_slider, "perplexity", low=2, high=MOST_NEIGHBOURS),
-    "stress": partial(controls.buttons, "stress", options=_STRESSES),
-    "symmetric": partial(controls.switch, "symmetric P and Q"),
+    "dof": Parameter("tail (dof)", partial(controls.log_slider, low=0.3, high=100)),
+    "early_exaggeration": Parameter(
+        "exaggeration", partial(controls.slider, low=1.0, high=32.0, step=0.5), True
+    ),
+    "held_out": Parameter("held out", _share, restarts=True),
+    "init": start("pca", "random"),
+    "learning_rate": Parameter("learning rate", auto_or(*RATES)),
+    "max_iter": Parameter("iterations", lambda _, value: iterations_control(value)),
+    "metric": Parameter("distance", partial(controls.choice, options=["euclidean", "cosine"])),
+    "min_dist": Parameter("min. distance", partial(controls.slider, low=0.0, high=1.0, step=0.01)),
+    "n_components": Parameter("dimensions", partial(controls.buttons, options=[1, 2, 3]), restarts=True),
+    "n_neighbors": Parameter(
+        "neighbours", partial(controls.slider, low=2, high=MOST_NEIGHBOURS), limit=_n_neighbors
+    ),
+    "perplexity": Parameter(
+        "perplexity", partial(controls.log_slider, low=2, high=MOST_NEIGHBOURS), limit=_perplexity
+    ),
+    "symmetric": Parameter("symmetric P and Q", controls.switch),
 }
-
-# These shape the beginning of a run, so changing one begins afresh.
-RESTARTING = ("init", "early_exaggeration", "n_components")
-
-
-def opening_value(estimator: Any, name: str, n_rows: int) -> Any:
-    value = getattr(estimator, name)
-    return default_perplexity(n_rows) if name == "perplexity" and value is None else value
-
-
-def fit_to_rows(
-    name: str, control: Control, n_rows: int, *, keep_value: bool = False, is_new_data: bool = True
-) -> None:
-    """A row cannot have more neighbours than there are other rows.
-
-    A value that was meant for other data returns to the default once it covers half of them.
-    """
-    if name not in ("perplexity", "n_neighbors"):
-        return
-    value = control.value
-    fewest = 2 if name == "n_neighbors" else 1  # UMAP counts the row itself
-    most = max(fewest, min(n_rows - 1, max(MOST_NEIGHBOURS, value)))
-    if keep_value:  # a value that the user typed is refused by the estimator, not quietly lowered
-        most = max(most, value)
-    elif value > (n_rows - 1) / (2 if is_new_data else 1):
-        value = type(value)(max(min(2, most), default_perplexity(n_rows)))
-    if name == "perplexity":
-        control.min = 0 if min(most, value) <= 2 else np.log10(2)
-        control.max = np.log10(most)
-    else:
-        control.min = min(2, most)
-        control.max = most
-    control.value = value

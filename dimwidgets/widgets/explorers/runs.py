@@ -1,71 +1,139 @@
-"""One or several runs as one stream of frames."""
+"""A run is one method with its settings on one set of rows; several play in step."""
 
-from collections.abc import Iterator, Sequence
-from copy import copy
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from sklearn.base import clone
 
-from dimwidgets.methods.base.frames import Frame
+from dimwidgets import quality
+from dimwidgets.holdout import Split
+from dimwidgets.methods.base.frames import Frame, Iterative
+from dimwidgets.methods.mds import MDS
+from dimwidgets.methods.mds.pairs import Pairs
 from dimwidgets.methods.neighbours import Neighbours
+from dimwidgets.methods.tsne.neighbour_embedding import NeighbourEmbedding
+from dimwidgets.methods.umap.estimator import UMAP
+from dimwidgets.widgets.explorers import fits
+from dimwidgets.widgets.explorers.projection import Projection
 from dimwidgets.widgets.explorers.subject import Subject
+from dimwidgets.widgets.timeline.generators import Function, as_frames, renumbered
+from dimwidgets.widgets.timeline.record import Frames
+
+FEWEST_SCORED_ROWS = 5
 
 
-@dataclass
+def has_steps(estimator: Any) -> bool:
+    return callable(getattr(estimator, "steps", None))  # a pipeline's `steps` is a list
+
+
+@dataclass(frozen=True, eq=False)
 class Run:
-    title: str
-    estimator: Any
+    name: str
+    template: Any
+    """The estimator as it was given, which is never fitted or altered."""
+    settings: Mapping[str, Any]
     subject: Subject
-
-    def steps(self, start: Frame | None, stop: int) -> Iterator[Frame]:
-        """An estimator without `steps`, such as PCA, gives one frame."""
-        X, y = self.subject.input_for(self.estimator), self.subject.data.y
-        if not hasattr(self.estimator, "steps"):
-            return (Frame(0, estimator.fit_transform(X, y)) for estimator in [clone(self.estimator)])
-        frames: Iterator[Frame] = clone(self.estimator).set_params(max_iter=stop).steps(X, y, start=start)
-        return frames
+    words: Mapping[str, str] = field(default_factory=dict)
+    """Its controls' settings in words."""
+    held_out: tuple[float, int] | None = None
+    """The share of the rows that it may not learn from, and the seed that picks them."""
+    is_shuffled: bool = False
 
     @property
-    def neighbours(self) -> Neighbours | None:
-        """The truth that the map is judged by."""
-        metric = getattr(self.estimator, "metric", "euclidean")
-        return self.subject.neighbours(metric) if self.subject.is_complete else None
-
-
-class JointFrame(Frame):
-    """One frame of each run. Its own embedding and loss are the first run's."""
-
-    def __init__(self, iteration: int, frames: Sequence[Frame]) -> None:
-        super().__init__(iteration, frames[0].embedding, lambda: frames[0].loss)
-        self.frames = tuple(frames)
+    def key(self) -> tuple[Any, ...]:
+        """Equal for two runs on one subject that give the same frames."""
+        return self.template, repr(self.settings), self.held_out
 
     @property
-    def nbytes(self) -> int:
-        return super().nbytes + sum(frame.nbytes for frame in self.frames)
+    def rows(self) -> Subject:
+        """What it is fitted to."""
+        return self.subject.shuffled if self.is_shuffled else self.subject
+
+    def estimator(self, stop: int | None = None) -> Any:
+        """A new estimator with these settings, which ends at iteration `stop` if it has steps."""
+        settings, known = dict(self.settings), fits.parameters_of(self.template)
+        if stop is not None and has_steps(self.template) and "max_iter" in known:
+            settings["max_iter"] = stop
+        if self.subject.data.is_dissimilarity and not isinstance(self.template, Function | fits.Finished):
+            if "metric" in known:
+                settings["metric"] = "precomputed"
+            elif not any(isinstance(value, str) and value == "precomputed" for value in known.values()):
+                raise ValueError(
+                    f"{self.name} needs columns of features. For dissimilarities, use MDSExplorer."
+                )
+        estimator = clone(self.template, safe=False)
+        return estimator.set_params(**settings) if settings else estimator
+
+    @property
+    def split(self) -> Split | None:
+        if (held_out := self.held_out) is None:
+            return None
+        return self.subject.kept(("split", held_out), lambda: Split(self.subject.data, *held_out))
+
+    @property
+    def truth(self) -> Neighbours | None:
+        """The neighbours that the map is judged by."""
+        metric = self.settings.get("metric", getattr(self.template, "metric", None))
+        return (
+            self.rows.neighbours("cosine" if metric == "cosine" else "euclidean")
+            if self.rows.is_complete
+            else None
+        )
+
+    def scores(self, frame: Frame) -> dict[str, float]:
+        if (truth := self.truth) is None or self.rows.n_rows < FEWEST_SCORED_ROWS:
+            return {}
+        return quality.scores(truth, frame.embedding, self.rows.classes, self.rows.n_neighbors)
+
+    def steps(self, start: Any, first: int, stop: int) -> Iterator[Frame]:
+        """The frames up to `stop`, on from `start` as iteration `first`. Ours check their input at once."""
+        if not has_steps(self.template):
+            fitted = self.subject.kept(self.key, self._fit)
+            return iter(
+                [fitted.facing(start.embedding) if start and isinstance(fitted, fits.Fit) else fitted]
+            )
+        estimator, data = self.estimator(stop), self.rows.data
+        resumed = {} if start is None else {"start": renumbered(getattr(start, "fitted", start), first)}
+        if (split := self.split) is not None:
+            return _projected(estimator.steps(*split.training, **resumed), split, start)
+        if not isinstance(estimator, Iterative):
+            return as_frames(estimator.steps(data.X.copy(), data.y, **resumed), first, len(data.X))
+        return estimator.steps(self._prepared(estimator), data.y, **resumed)
+
+    def _fit(self) -> Frame:
+        estimator, data = self.estimator(), self.subject.data
+        if isinstance(estimator, fits.Finished):
+            return fits.Fit(self.subject.pick(estimator.embedding))
+        if (split := self.split) is not None:
+            return Projection(estimator.fit(*split.training), split)
+        return fits.fit(estimator, data.X, data.y)
+
+    def _prepared(self, estimator: Any) -> Any:
+        """The data in a form that remembers its distances, so that a slider does not repeat the search."""
+        rows = self.rows
+        if isinstance(estimator, MDS):
+            return rows.kept(("pairs", estimator.metric), lambda: Pairs(rows.data.X, estimator.metric))
+        return (
+            rows.neighbours(estimator.metric)
+            if isinstance(estimator, NeighbourEmbedding | UMAP)
+            else rows.data.X
+        )
 
 
-def parts(frame: Frame) -> tuple[Frame, ...]:
-    return frame.frames if isinstance(frame, JointFrame) else (frame,)
+def _projected(frames: Iterator[Frame], split: Split, before: Projection | None) -> Iterator[Frame]:
+    for frame in frames:
+        yield (before := Projection(frame, split, before.picture if before else None))
 
 
-def in_step(runs: Sequence[Run], start: Frame | None, stop: int) -> Iterator[Frame]:
-    """All runs on one timeline; one that ends early holds its last frame."""
-    if len(runs) == 1:
-        return runs[0].steps(start, stop)
-    if start is None:
-        return _zipped([run.steps(None, stop) for run in runs], 0)
-    starts = [copy(frame) for frame in parts(start)]
-    for frame in starts:
-        frame.iteration = start.iteration
-    return _zipped([run.steps(frame, stop) for run, frame in zip(runs, starts, strict=True)], start.iteration)
-
-
-def _zipped(streams: Sequence[Iterator[Frame]], iteration: int) -> Iterator[Frame]:
-    frames = [next(stream) for stream in streams]
-    while True:
-        yield JointFrame(iteration, frames)
-        following = [next(stream, frame) for stream, frame in zip(streams, frames, strict=True)]
-        if following == frames:
+def in_step(streams: Sequence[Iterator[Frame]], first: int) -> Iterator[tuple[int, Frames]]:
+    """Several runs on one timeline, which begins at `first`. One that ends early keeps its last frame."""
+    frames = [next(stream, None) for stream in streams]
+    iteration = first
+    while all(frames):
+        yield iteration, tuple(filter(None, frames))
+        following = [next(stream, None) for stream in streams]
+        if not any(following):
             return
-        frames, iteration = following, iteration + 1
+        frames = [new or old for new, old in zip(following, frames, strict=True)]
+        iteration = max(frame.iteration for frame in following if frame)

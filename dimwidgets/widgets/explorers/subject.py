@@ -1,26 +1,66 @@
-"""A data set, with the slow work on it that every run can share."""
+"""The rows that a view shows, where they came from, and the slow work on them that runs can share."""
 
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Hashable
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from dimwidgets.arrays import Array
 from dimwidgets.datasets import Dataset
-from dimwidgets.methods.mds.estimator import MDS
-from dimwidgets.methods.mds.pairs import Pairs
 from dimwidgets.methods.neighbours import Neighbours
-from dimwidgets.methods.tsne.estimator import TSNE
-from dimwidgets.methods.tsne.sne import SNE
-from dimwidgets.methods.umap.estimator import UMAP
+
+NEIGHBOURS = 10
+MOST_KEPT = 32
+
+Result = TypeVar("Result")
+
+
+class Origin(NamedTuple):
+    """How a data set was made."""
+
+    code: str = ""
+    """Python that sets `data`."""
+    note: str = ""
+    """What was done to the user's table, for the caption."""
+    dropped: tuple[int, ...] = ()
+    """The rows of the user's table that the data set lacks."""
 
 
 class Subject:
-    def __init__(self, data: Dataset) -> None:
-        self.data = data
-        self.n_rows = len(data.X)
-        self._searches: dict[str, Neighbours] = {}
+    """`whole`, or a sample of it if it has more than `most_rows`."""
+
+    def __init__(self, whole: Dataset, origin: Origin = Origin(), most_rows: int | None = None) -> None:  # noqa: B008
+        self.n_whole = len(whole.X)
+        self.n_rows = min(self.n_whole, most_rows or self.n_whole)
+        is_sample = self.n_rows < self.n_whole
+        self._picked = whole.sample_rows(self.n_rows) if is_sample else np.arange(self.n_rows)
+        self._n_table = self.n_whole + len(origin.dropped)
+        self.data = whole.take(self._picked) if is_sample else whole
+        self.rows: Array = np.delete(np.arange(self._n_table), list(origin.dropped))[self._picked]
+        """Where each row stands in the user's table."""
+        self.code = origin.code + f"\ndata = data.sample({self.n_rows})" * is_sample
+        self.notes = (
+            origin.note,
+            f"a random sample of {self.n_rows:,} of the {self.n_whole:,} rows" * is_sample,
+        )
+        self.n_neighbors = max(1, min(NEIGHBOURS, (self.n_rows - 1) // 3))
+        """How many neighbours a row is judged on."""
+        self._slot: Callable[[Hashable], list[Any]] = lru_cache(MOST_KEPT)(lambda _key: [])
+
+    def kept(self, key: Hashable, make: Callable[[], Result]) -> Result:
+        """What `make` gives, remembered under `key`. Two threads may both make it, and neither waits."""
+        if not (slot := self._slot(key)):
+            slot.append(make())
+        result: Result = slot[0]
+        return result
+
+    def pick(self, embedding: Array) -> Array:
+        """These rows of a map that has a line for each row of the data set, or of the user's table."""
+        if len(embedding) not in (self.n_whole, self._n_table):
+            raise ValueError(f"The map has {len(embedding):,} rows, and the data has {self.n_whole:,}.")
+        return np.asarray(embedding[self._picked if len(embedding) == self.n_whole else self.rows])
 
     @cached_property
     def is_complete(self) -> bool:
@@ -37,19 +77,7 @@ class Subject:
 
     def neighbours(self, metric: str = "euclidean") -> Neighbours:
         metric = "precomputed" if self.data.is_dissimilarity else metric
-        if metric not in self._searches:
-            self._searches[metric] = Neighbours(self.data.X, metric)
-        return self._searches[metric]
-
-    @cached_property
-    def pairs(self) -> Pairs:
-        return Pairs(self.data.X, "precomputed" if self.data.is_dissimilarity else "euclidean")
-
-    def input_for(self, estimator: Any) -> Any:
-        """What to hand to the estimator's `steps`, so that a slider does not repeat the search."""
-        if isinstance(estimator, MDS) and (self.data.is_dissimilarity or estimator.metric == "euclidean"):
-            return self.pairs
-        return self.neighbours(estimator.metric) if isinstance(estimator, SNE | TSNE | UMAP) else self.data.X
+        return self.kept(("neighbours", metric), lambda: Neighbours(self.data.X, metric))
 
     @cached_property
     def shuffled(self) -> "Subject":

@@ -1,10 +1,12 @@
 """t-SNE for reading a map, rather than for tuning it."""
 
-from dimwidgets.widgets.explorers.neighbour_explorers import TSNEExplorer
+from dataclasses import replace
+
+from dimwidgets.widgets.explorers.explorer import Explorer
+from dimwidgets.widgets.explorers.methods import METHODS
 
 
-class Atlas(TSNEExplorer):
+class Atlas(Explorer):
     """A taller `TSNEExplorer`, with room for names and pictures, and without the optimiser's settings."""
 
-    folded = ()
-    height = 480
+    method = replace(METHODS["t-SNE"], folded=(), height=480)

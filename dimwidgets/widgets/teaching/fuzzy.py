@@ -10,7 +10,6 @@ from dimwidgets.methods.fuzzy import FuzzyGraph, fit_curve
 from dimwidgets.plots.fuzzy import graph_panel, pair_panels, resting_distance, weights_panel
 from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.view import Pointer, View
-from dimwidgets.widgets.explorers import parameters
 
 REACH = 10.0
 
@@ -53,7 +52,7 @@ class PairCost(View):
     def __init__(self, **opening: Any) -> None:
         super().__init__()
         self.add("weight", controls.slider("weight w", 0.5, 0.1, 1.0, 0.05))
-        self.add("min_dist", parameters.CONTROLS["min_dist"](0.1))
+        self.add("min_dist", controls.slider("min. distance", 0.1, 0.0, 1.0, 0.01))
         self.open_with(opening)
 
     def panels(self) -> Layout:

@@ -9,21 +9,20 @@ from scipy.optimize import isotonic_regression
 from scipy.spatial.distance import pdist, squareform
 
 from dimwidgets.arrays import Array
-from dimwidgets.datasets import Dataset
 from dimwidgets.drawing.colours import BLUE, MUTED, ORANGE
 from dimwidgets.drawing.marks import Line, Points, Segments, pairs
 from dimwidgets.drawing.scene import Layout, Panel
-from dimwidgets.methods.base.frames import Frame
 from dimwidgets.methods.mds.classical import rotate_onto
 from dimwidgets.methods.mds.estimator import MDS
+from dimwidgets.methods.mds.pairs import Pairs
 from dimwidgets.plots.distances import shepard_panel
 from dimwidgets.plots.maps import map_panel
 from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.view import Pointer, View
-from dimwidgets.widgets.explorers import parameters
-from dimwidgets.widgets.explorers.runs import Run, in_step, parts
-from dimwidgets.widgets.explorers.subject import Subject
-from dimwidgets.widgets.timeline.playback import Playback
+from dimwidgets.widgets.explorers.runs import in_step
+from dimwidgets.widgets.timeline.generators import renumbered
+from dimwidgets.widgets.timeline.playback import Playback, iterations_control
+from dimwidgets.widgets.timeline.record import Frames, Record, Setup, Shot, joined
 
 HEIGHTS = (1.0, 2.0, 4.0, 2.5, 2.5, 5.0, 5.5, 8.0, 6.0, 9.0)
 TOP = 10.0
@@ -67,41 +66,48 @@ class RisingFit(View):
         return f"steps {len(np.unique(self.fit))} · sum of squared gaps {squares:.2f}"
 
 
+class _Warp(Setup):
+    height = 460
+    pace = 12.0
+
+    def __init__(self, power: float, seed: int) -> None:
+        self.power, self.seed, self.words = power, seed, {"power": f"power {power:g}"}
+
+    def frames(self, start: Record | None, first: int, stop: int) -> Iterator[tuple[int, Frames]]:
+        warped = pdist(GRID) ** self.power
+        warped *= np.linalg.norm(pdist(GRID)) / np.linalg.norm(warped)  # so that the maps keep their size
+        table = Pairs(squareform(warped), "precomputed")
+        # Both begin where the values put them, so that the non-metric map has something to mend.
+        bent = rotate_onto(MDS().fit_transform(table), GRID)
+        init = bent + np.random.default_rng(self.seed).normal(0, 0.3, GRID.shape)
+        starts = [renumbered(frame, first) for frame in start.frames] if start else [None, None]
+        methods = [MDS(stress=stress, init=init, max_iter=stop) for stress in STRESSES.values()]
+        yield from in_step(
+            [mds.steps(table, start=at) for mds, at in zip(methods, starts, strict=True)], first
+        )
+
+    def panels(self, shot: Shot) -> Layout:
+        return [_column(title, frame) for title, frame in zip(STRESSES, shot.record.frames, strict=True)]
+
+    def caption(self, shot: Shot) -> str:
+        metric, ranked = shot.record.frames
+        stresses = f"Kruskal's stress {metric.loss:.3f}", f"non-metric stress {ranked.loss:.3f}"
+        return joined(shot.count(), self.words["power"], *stresses)
+
+
 class WarpedGrid(Playback):
     """Metric and non-metric MDS of a grid whose distances are raised to the control "power"."""
 
-    height = 460
-    pace = 12.0
+    height = _Warp.height
 
     def __init__(self, **opening: Any) -> None:
         super().__init__()
         self.add("power", controls.slider("power", 3.0, 0.2, 4.0, 0.1))
-        self.add("max_iter", parameters.CONTROLS["max_iter"](100))
+        self.add("max_iter", iterations_control(100))
         self.open_with(opening)
 
-    def steps(self, start: Frame | None, stop: int) -> Iterator[Frame]:
-        warped = pdist(GRID) ** self["power"]
-        warped *= np.linalg.norm(pdist(GRID)) / np.linalg.norm(warped)  # so that the maps keep their size
-        subject = Subject(Dataset(squareform(warped), is_dissimilarity=True))
-        # Both begin where the values put them, so that the non-metric map has something to mend.
-        bent = rotate_onto(MDS().fit_transform(subject.pairs), GRID)
-        jolt = np.random.default_rng(self.seed).normal(0, 0.3, GRID.shape)
-        runs = [
-            Run(title, MDS(stress=stress, init=bent + jolt), subject) for title, stress in STRESSES.items()
-        ]
-        return in_step(runs, start, stop)
-
-    def changed(self, name: str) -> None:
-        if name == "power":
-            self.reform()
-        super().changed(name)
-
-    def panels_at(self, frame: Frame) -> Layout:
-        return [_column(title, part) for title, part in zip(STRESSES, parts(frame), strict=True)]
-
-    def caption_at(self, frame: Frame) -> str:
-        metric, ranked = parts(frame)
-        return f"Kruskal's stress {metric.loss:.3f} · non-metric stress {ranked.loss:.3f}"
+    def setup(self) -> Setup:
+        return _Warp(self["power"], self.seed)
 
 
 def _column(title: str, frame: Any) -> list[Panel]:

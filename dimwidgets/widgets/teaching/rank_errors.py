@@ -14,7 +14,7 @@ from dimwidgets.plots.maps import drawable, map_panel
 from dimwidgets.plots.supervised import errors_in_words, with_hollow_test_rows
 from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.view import View
-from dimwidgets.widgets.explorers.split_frames import Projection
+from dimwidgets.widgets.explorers.projection import Projection
 
 RANKS = (1, 2, 3, 4, 6, 8, 16, 32, 64)
 
@@ -48,7 +48,7 @@ class RankErrors(View):
     def _at_each_rank(self, method: Any) -> dict[int, Projection]:
         maps, before = {}, None
         for rank in RANKS:
-            maps[rank] = Projection(self.split.project(method(rank)), self.split, before)
+            maps[rank] = Projection(method(rank).fit(*self.split.training), self.split, before)
             before = maps[rank].picture
         return maps
 

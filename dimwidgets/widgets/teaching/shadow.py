@@ -32,11 +32,15 @@ class Shadow(View):
         super().__init__()
         self._chooser = DataChooser(self, data, y, choices=choices, most_rows=3000)
         self.add("widest", controls.button("widest shadow"))
-        self._prepare()
+        self._set_up()
+
+    def prepare(self, name: str) -> None:
+        self._chooser.prepare(name)
 
     def changed(self, name: str) -> None:
-        if self._chooser.changed(name):
-            self._prepare()
+        if self._chooser.owns(name):
+            self._chooser.changed(name)
+            self._set_up()
         else:
             yaw, pitch = turn_facing(np.cross(*PCA(2).fit(self.X).components_))
             # The same lamp, from above or below: take the one that a drag could reach.
@@ -87,8 +91,8 @@ class Shadow(View):
     def caption(self) -> str:
         return "variance kept {:.0%} · neighbours kept {:.0%}".format(*self.readings())
 
-    def _prepare(self) -> None:
-        data = self._chooser.data
+    def _set_up(self) -> None:
+        data = self._chooser.subject.data
         if data.X.shape[1] != 3 or len(data.X) < 3:
             raise ValueError(f"A shadow needs 3 columns and at least 3 rows, not shape {data.X.shape}.")
         self.X = data.X - (data.X.min(axis=0) + data.X.max(axis=0)) / 2  # the point that a panel turns about

@@ -1,243 +1,280 @@
-"""The one player for every iterative method, a student's own included."""
+"""The one player for every method, a student's own included."""
 
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any, Self
 
-import numpy as np
+import pandas as pd
 
-from dimwidgets.drawing.scene import Layout, Panel, Scene
+from dimwidgets.drawing.scene import Scene
 from dimwidgets.kernels.jit import is_compiling
-from dimwidgets.methods.base.frames import Frame
-from dimwidgets.plots.traces import trace_panel
+from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.export import FORMATS
-from dimwidgets.widgets.core.view import View, describe
-from dimwidgets.widgets.timeline.tape import Gauges, Tape
+from dimwidgets.widgets.core.view import View
+from dimwidgets.widgets.timeline.record import ENDLESS, Change, Frames, Record, Setup, Shot
+from dimwidgets.widgets.timeline.tape import Source, Tape
 
 STILL_SECONDS = 20.0  # a longer run's still picture shows how far it got
-LARGE = 2000  # rows
-BRIEF_WAIT = 0.08  # seconds
+BRIEF_WAIT = 0.06  # seconds for a control's first new frame: asking again would take the browser longer
 PATIENCE = 0.3  # seconds without a new frame before the widget says what it is waiting for
 
 
 class Playback(View):
-    """A view with a timeline. A subclass gives `steps` and `panels_at`, and a "max_iter" control."""
+    """A view of a tape. A subclass gives `setup`, and a control "max_iter" if it `has_timeline`.
 
-    formats = FORMATS
+    The lock only ever guards the taking of a `Shot`; making frames and drawing them happen outside it.
+    """
+
+    formats: tuple[str, ...] = FORMATS
     has_timeline = True
-    pace = 120.0
-    """Iterations a second at speed 1."""
-    loss_name = "loss"
 
     def __init__(self) -> None:
         super().__init__()
-        self.playing = True  # nothing moves until a browser pulls, which it does once the view is in sight
+        self.playing = self.has_timeline  # nothing moves until the view is in sight of a browser
         self.speed = 1.0
         self.seed = 0
-        self._tape: Tape | None = None
+        self._tape = Tape()
         self._position = 0.0
-        self._drawn: Frame | None = None
-        self._awaited: int | None = None  # the first iteration that shows a change of settings
+        self._drawn: Record | None = None
+        self._awaited: int | None = None  # the first iteration that shows the last change
 
     # What a subclass says
 
-    def steps(self, start: Frame | None, stop: int) -> Iterator[Frame]:
-        """The frames under the present settings, from the beginning or on from `start`, up to `stop`."""
+    def setup(self) -> Setup:
+        """The present data and settings. It must be quick to make, and must not refer to the view."""
         raise NotImplementedError
 
-    def gauges(self) -> Gauges:
-        """What to measure during the run. The worker calls these, so they must not refer to the view."""
-        name = self.loss_name
-        return Gauges(lambda frame: {name: frame.loss})
+    def look(self) -> Any:
+        """The choices that alter the picture and not the run, as a value that cannot change."""
 
-    def panels_at(self, frame: Frame) -> Layout:
-        raise NotImplementedError
-
-    def caption_at(self, frame: Frame) -> str:
-        """A large map's loss costs as much as its step, so a passing frame borrows the curve's last value."""
-        is_passing = frame is self._drawn and self.playing and self._encoder is not None
-        latest = self.tape.reading_at(frame.iteration) if is_passing and len(frame.embedding) > LARGE else {}
-        loss = latest.get(self.loss_name) or frame.loss
-        return "" if np.isnan(loss) else f"{self.loss_name} {loss:.4g}"
-
-    def trace(self, frame: Frame, *names: str, title: str = "", log: bool = False) -> Panel:
-        """The curves of `gauges` with these names (by default, the loss), with each change marked."""
-        changes = [(change.iteration, change.text) for change in self.tape.changes]
-        names = names or (self.loss_name,)
-        return trace_panel(self.tape.readings[:], names, frame.iteration, self.tape.end, changes, title, log)
-
-    # Playing
+    # What is on screen
 
     @property
     def tape(self) -> Tape:
         with self.lock:
-            if self._tape is None:
-                self._tape = Tape(self.steps(None, self["max_iter"]), self.gauges(), self["max_iter"])
+            if self._tape.source is None:
+                setup, stop = self.setup(), self._stop
+                self._tape.begin(Source(setup, setup.frames(None, 0, stop)), stop)
             return self._tape
 
     @property
-    def frame(self) -> Frame:
-        """What is on screen."""
-        return self._wait(int(self._position))
+    def error(self) -> Exception | None:
+        return self._failure or self._tape.error
+
+    @property
+    def frame(self) -> Any:
+        """What is on screen: a `Frame`, with `iteration`, `embedding` and `loss`."""
+        return self.shot().record.frames[0]
+
+    def shot(self, iteration: int | None = None, scores: bool = False) -> Shot:
+        """The view at `iteration`, or where it stands. Waits for that frame, and raises the run's error."""
+        try:
+            while True:
+                with self.lock:
+                    if self._failure is not None:
+                        raise self._failure
+                    tape, target = self.tape, int(self._position) if iteration is None else iteration
+                    if tape.has(target, scores):
+                        record = tape.at(target)
+                        if record is None or (tape.error and target > (-1 if scores else 0) + tape.end):
+                            raise tape.error or ValueError("There is no frame.")
+                        return self._shot_of(record)
+                tape.wait(target, 0.1, scores)  # a control may change the run meanwhile, so look again
+        except KeyboardInterrupt:
+            self._tape.halt()
+            raise
+
+    def scene(self) -> Scene:
+        return self.shot(scores=True).scene()
+
+    def scenes(self, count: int) -> list[Scene]:
+        last = self.shot(ENDLESS, scores=True)
+        return last.record.setup.film(last, count)
+
+    def table(self) -> pd.DataFrame:
+        shot = self.shot()
+        return shot.record.setup.table(shot)
+
+    def still(self) -> Scene | None:
+        """The frames stay on the tape, so the live view does not compute them again."""
+        deadline = time.monotonic() + STILL_SECONDS
+        while not self.tape.wait(1, PATIENCE):
+            self.canvas.notice = _waiting_for()
+            if time.monotonic() > deadline:
+                return None
+        self._previewed(self.shot().scene())
+        if self.tape.wait(ENDLESS, STILL_SECONDS, scores=True):
+            return self.shot(ENDLESS, scores=True).scene()
+        self._tape.halt()
+        return self.shot(self._reached).scene()
+
+    # Playing
 
     def run(self, iterations: int | None = None) -> Self:
         """Go on for `iterations`, or to the end. Blocks, needs no browser, and raises what the run raises."""
-        if self.error is not None:
-            raise self.error
-        self.playing &= self._encoder is None
-        here = self._wait(int(self._position)).iteration
-        self._position = self._wait(self.tape.stop if iterations is None else here + iterations).iteration
-        self.scene()
-        self.refresh()
+        self.playing &= not self._is_watched
+        target = ENDLESS if iterations is None else self.shot().record.iteration + iterations
+        shot = self.shot(target, scores=True)
+        shot.scene()
+        with self.adjusting():
+            if shot.record in self._tape.records:  # or another thread has begun another run
+                self._position, self._awaited = shot.record.iteration, None
         return self
 
     def play(self) -> None:
         """At the end of the run, play it again."""
-        self._move(0 if self._position >= self.tape.end else self._position, playing=True)
+        with self.adjusting():
+            self._move(0 if self._position >= self.tape.end else self._position, playing=True)
 
     def pause(self) -> None:
-        self._move(min(self._position, max(self.tape.reached, 0)))
+        with self.adjusting():
+            self._move(self._position if self._reached < 0 else min(self._position, self._reached))
 
     def seek(self, iteration: int) -> None:
-        self._move(iteration)
+        with self.adjusting():
+            self._move(iteration)
 
     def step(self, by: int = 1) -> None:
-        shown = self._shown()
-        target = (shown.iteration if shown else 0) + by
-        self._move(self.tape.after(target) if by > 0 else target)
+        with self.adjusting():
+            shown = self.tape.at(int(self._position))
+            target = min(int(self._position), shown.iteration if shown else 0) + by
+            self._move(self.tape.after(target) if by > 0 else target)
 
     def restart(self) -> None:
         """Begin afresh with the present settings."""
-        with self.lock:
-            if self._tape is not None:
-                self._tape.halt()
-            self._tape = self._drawn = self.error = None
-            self._awaited = 0
-            self._move(0, playing=True)
+        with self.adjusting():
+            self._tape.clear()
+            self._position, self.playing = 0, self.has_timeline
+            self._failure, self._awaited = None, 0
 
     def reseed(self) -> None:
-        self.seed += 1
-        self.restart()
+        with self.adjusting():
+            self.seed += 1
+            self.restart()
 
-    def reform(self, name: str = "", text: str = "", start: Frame | None = None) -> None:
-        """Go on from the map on screen (or from `start`, an edit of it) under the present settings.
-
-        `text` marks the change on the curves. The map gets at least half a run to settle.
-        """
+    def release(self) -> None:
         with self.lock:
-            start = start or self._resumable()
-            if start is None:
-                return self.restart()
-            self._branch(start, max(self["max_iter"], start.iteration + self["max_iter"] // 2))
-            if text:
-                self.tape.mark(start.iteration, name, text)
+            self._tape.clear()
+            self._drawn = None
 
     def changed(self, name: str) -> None:
-        if name == "max_iter":
-            self._position = min(self._position, self["max_iter"])
-            if start := self._resumable():
-                self._branch(start, self["max_iter"])
-            else:
-                self.restart()
+        """The iteration count gives the frames of a fresh run. Any other setting re-forms the map."""
+        if name != "max_iter" or not self.has_timeline:
+            return self.reform(name)
+        position = min(self._position, self._stop)
+        if not self._tape.move_stop(self._stop):
+            self.restart()
+        self._position, self.playing, self._awaited = position, True, int(position)
 
-    def scene(self) -> Scene:
-        return self._scene_at(self._wait(int(self._position)))
+    def reform(self, name: str, edited: Frames | None = None) -> None:
+        """Go on from the maps on screen, or from an edit of them, because of the control or gesture `name`.
 
-    def scenes(self, count: int) -> list[Scene]:
-        last = self._wait(self.tape.stop).iteration
-        moments = dict.fromkeys(self.tape.at(round(at)) for at in np.linspace(0, last, count))
-        return [self._scene_at(frame) for frame in moments if frame is not None]
+        The maps get half a run to settle. The count never passes its slider, so it may have to go back.
+        """
+        tape, setup, stop = self._tape, self.setup(), self._stop
+        if (shown := tape.at(int(self._position))) is None:
+            return self.restart()
+        settles = edited is not None or setup.must_settle(shown)
+        if not edited and (shown.iteration == 0 < tape.end or (settles and stop == 0)):
+            return self.restart()  # there is nothing to keep, or no step to take
+        start, first = replace(shown, frames=edited or shown.frames), shown.iteration
+        first = min(first, stop // 2) if settles else first
+        earlier = (tape.at(max(0, first - 1)) or shown).setup.words
+        names = [key for key, words in setup.words.items() if key == name or words != earlier[key]]
+        text = ", ".join(setup.words[key] for key in names) or name
+        change = Change(first, text, tuple(frame.embedding for frame in start.frames))
+        frames, skips = setup.frames(start, first, stop), settles and not edited
+        tape.varied |= set(names)
+        tape.branch(shown, Source(setup, _from_second(frames) if skips else frames), change)
+        self._position, self.playing, self._awaited = first, self.has_timeline, first + skips
 
-    def _shown(self) -> Frame | None:
-        return self._tape.at(int(self._position)) if self._tape else None
+    @property
+    def _stop(self) -> int:
+        return int(self["max_iter"]) if self.has_timeline else 0
 
-    def _resumable(self) -> Frame | None:
-        """At iteration 0 there is nothing to keep, and a fresh run is the one that `code` describes."""
-        shown = self._shown()
-        return shown if shown and shown.iteration > 0 else None
-
-    def _branch(self, start: Frame, stop: int) -> None:
-        self.tape.branch(start, self.steps(start, stop), self.gauges(), stop)
-        self._awaited = start.iteration + 1 if start.iteration < stop else None
-        self._move(start.iteration, playing=True)
+    @property
+    def _reached(self) -> int:
+        return source.reached if (source := self._tape.source) else -1
 
     def _move(self, position: float, playing: bool = False) -> None:
-        with self.lock:
-            self._position, self.playing = float(np.clip(position, 0, max(self.tape.end, 0))), playing
-            if not self._adjusting:
-                self.refresh()
+        self._awaited = None
+        self._position, self.playing = min(max(position, 0), self.tape.end), playing and self.has_timeline
 
-    def _wait(self, iteration: int, seconds: float | None = None) -> Frame:
-        """The lock is not held meanwhile, so the browser is answered and may even restart the run."""
-        while True:
-            tape = self.tape
-            tape.wait(iteration, seconds)
-            if (frame := tape.at(min(iteration, tape.stop))) is not None:
-                return frame
-
-    def still(self) -> Scene:
-        # The frames stay on the tape, so the live view does not compute them again.
-        while not self.tape.arrives(1, PATIENCE):
-            self.canvas.notice = _waiting_for()
-        self._previewed(self.scene())
-        return self._scene_at(self._wait(self.tape.stop, STILL_SECONDS))
-
-    def _scene_at(self, frame: Frame) -> Scene:
-        with self.lock:
-            caption = self.caption_at(frame)
-            caption = f"iteration {frame.iteration}{' · ' * bool(caption[:1].strip())}{caption}"
-            return replace(self._compose(self.panels_at(frame), caption), moment=frame.iteration)
+    def _shot_of(self, record: Record, is_passing: bool = False) -> Shot:
+        tape = self._tape
+        readings = [reading for reading in tape.readings if reading[0] <= tape.stop]
+        along = tuple(tape.records), readings, tape.changes, tape.varied, tape.end, tape.stop
+        return Shot(record, *along, self.look(), self.turn, is_passing)
 
     # Talking to the browser
 
     def _obey(self, kind: str, message: dict[str, Any]) -> None:
-        with self.adjusting():  # the answer to this message carries the new picture
-            match kind:
-                case "pull" if self.playing:
-                    step = message["seconds"] * self.pace * self.speed
-                    self._position = min(self._position, max(self.tape.reached, 0)) + step
-                case "play" | "pause" | "restart" | "reseed" | "seek" | "step":
-                    getattr(self, kind)(**message)
-                case "speed":
-                    self.speed = message["speed"]
+        match kind:
+            case "pull" if self.playing and (source := self._tape.source):
+                if self._tape.has(int(self._position)):
+                    self._position += message["seconds"] * source.setup.pace * self.speed
+            case "play" | "pause" | "restart" | "reseed" | "seek" | "step":
+                getattr(self, kind)(**message)
+            case "speed":
+                self.speed = message["speed"]
         super()._obey(kind, message)
 
     def _new_scene(self) -> Scene | None:
-        if self.error is not None and self._tape is None:
-            return None
-        self._await_change()
-        tape, position = self.tape, int(self._position)
-        tape.demand(position + (2 + int(self.pace * self.speed / 15) if self.playing else 0))
-        frame = tape.at(min(position, tape.stop))
-        if tape.has(position + 1) and position >= tape.end:
-            self._position, self.playing = max(tape.end, 0), False
-            self._stale |= self._drawn is not frame
-        if frame is None or (frame is self._drawn and not self._stale):
-            return None
-        self._drawn, self._stale = frame, False
-        return self._scene_at(frame)
+        with self.lock:
+            if self._failure is not None:
+                return None
+            tape, awaited = self.tape, self._awaited
+        if awaited is not None:
+            tape.wait(awaited, BRIEF_WAIT)
+        with self.lock:
+            if awaited is not None and awaited == self._awaited:
+                self._position, self._awaited = max(self._position, awaited * self.playing), None
+            record = self._catch_up()
+            is_new = self._is_stale or record is not self._drawn
+            self._drawn, self._is_stale = record, False
+            if record is None:  # the old picture may wait for a new one, and may not stand in for a failure
+                return Scene([], height=self.height) if self.error else None
+            shot = self._shot_of(record, self.playing) if is_new else None
+        return shot.scene() if shot else None
 
-    def _await_change(self) -> None:
-        """Answer a control with its first new frame if that comes soon: asking again would take longer."""
-        awaited, self._awaited = self._awaited, None
-        if awaited is not None and self.playing and self.tape.arrives(awaited, BRIEF_WAIT):
-            self._position = max(self._position, min(awaited, self.tape.end))
+    def _catch_up(self) -> Record | None:
+        """Ask for what comes next, stop at the end, and give the record to show."""
+        tape, position = self.tape, int(self._position)
+        setup = tape.source.setup if tape.source else Setup
+        ahead = ENDLESS if setup.runs_ahead else 2 + int(setup.pace * self.speed / 15)
+        tape.demand(position + ahead * self.playing + 1)
+        tape.demand(position, scores=True)
+        record = tape.at(position)
+        if tape.has(ENDLESS) and (position >= tape.end or record is None):
+            self._is_stale |= self.playing  # a passing frame's figures were only quoted
+            self._position, self.playing = tape.end, False
+            return tape.at(tape.end)
+        return record
 
     def _state(self) -> dict[str, Any]:
-        state = super()._state() | {"playing": self.playing, "speed": self.speed}
-        if (tape := self._tape) is None:
-            return state | {"playing": False, "iteration": 0, "end": 0}
-        position = int(self._position)
-        behind = not tape.has(position) or tape.at(min(position, tape.stop)) is not self._drawn
-        if not tape.has(position) and time.monotonic() - tape.last_progress > PATIENCE:
-            state["status"] = _waiting_for()
-        return state | {
-            "live": self.error is None and (self.playing or behind),
-            "error": describe(self.error or (tape.error if position >= tape.reached else None)),
-            "iteration": self._drawn.iteration if self._drawn else 0,
-            "end": max(tape.end, 0),
+        tape, position, is_sound = self._tape, int(self._position), self._failure is None
+        is_late = not tape.has(position) and tape.source and time.monotonic() - tape.last_progress > PATIENCE
+        is_behind = not (tape.has(position + 1) and tape.has(position, scores=True))
+        return super()._state() | {
+            "live": is_sound and (self.playing or is_behind or tape.at(position) is not self._drawn),
+            "status": _waiting_for() if is_sound and is_late else "",
+            "playing": is_sound and self.playing,
+            "speed": self.speed,
+            "iteration": min(self._drawn.iteration, tape.end) if self._drawn else 0,
+            "end": tape.end,
         }
+
+
+def iterations_control(value: int) -> controls.Control:
+    return controls.slider("iterations", value, 0, max(2 * value, 500))
+
+
+def _from_second(frames: Iterator[tuple[int, Frames]]) -> Iterator[tuple[int, Frames]]:
+    """A resumed run begins with the old map, which the new settings did not make."""
+    if (old := next(frames, None)) is not None:
+        yield from chain([next(frames, old)], frames)
 
 
 def _waiting_for() -> str:

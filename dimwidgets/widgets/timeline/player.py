@@ -1,26 +1,29 @@
 """Watch a generator of your own."""
 
-import inspect
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 
 from dimwidgets import datasets
 from dimwidgets.drawing.colours import BLUE, Colouring, by_label, label_text
 from dimwidgets.drawing.scene import Layout, RowFacts
-from dimwidgets.methods.base.frames import Frame
 from dimwidgets.plots.maps import drawable, map_panel
 from dimwidgets.widgets.core import controls
-from dimwidgets.widgets.explorers import parameters
-from dimwidgets.widgets.explorers.lens import MOST_NAMES_AT_FIRST
-from dimwidgets.widgets.timeline.playback import Playback
+from dimwidgets.widgets.timeline.generators import Generator, as_frames, renumbered
+from dimwidgets.widgets.timeline.playback import Playback, iterations_control
+from dimwidgets.widgets.timeline.record import Frames, Record, Setup, Shot
+
+MOST_NAMES = 60
 
 
 class Player(Playback):
-    """Plays frames in the same widget as the explorers.
+    """Plays frames, with or without data. `Explorer(data, method=function)` adds inspection and scores.
 
     >>> def my_method(X, rate=0.1):
     ...     Z = X[:, :2].copy()
@@ -56,89 +59,89 @@ class Player(Playback):
         super().__init__()
         self.pace = pace
         self.data = None if data is None else datasets.as_dataset(data, y)
-        self._source = frames
-        self._parameters = inspect.signature(frames).parameters if callable(frames) else {}
+        self._labels = y if self.data is None else self.data.y
+        self._is_under_way = not callable(frames)
+        function = frames if callable(frames) else lambda *_: frames
+        self._generator = Generator(function, data is not None)
         self._sliders = list(sliders)
+        defaults = self._generator.get_params()
         for name, span in sliders.items():
-            self.add(name, self._control(name, span))
-        self.add("max_iter", parameters.CONTROLS["max_iter"](max_iter))
-        labels = y if self.data is None else self.data.y
-        self._colour: str | Colouring = BLUE if labels is None else by_label(labels)
-        self._facts = RowFacts(labels=None if labels is None else [label_text(label) for label in labels])
-        if self.data is not None:
-            self._facts = replace(self._facts, names=self.data.names, images=self.data.images)
+            if name not in defaults:
+                raise ValueError(
+                    f"A slider {name!r} needs a generator function with a parameter of that name."
+                )
+            self.add(name, controls.spanning(name, defaults[name], _holding(span, defaults[name])))
+        self.add("max_iter", iterations_control(max_iter))
 
-    def steps(self, start: Frame | None, stop: int) -> Iterator[Frame]:
-        n_rows = len(self.data.X) if self.data else len(self._facts.labels or ()) or None
-        if not callable(self._source):
-            return _as_frames(self._source, 0, n_rows)
-        keywords = {name: self[name] for name in self._sliders}
-        keywords |= {"seed": self.seed} if "seed" in self._parameters and "seed" not in keywords else {}
-        keywords |= {"start": start} if start else {}
-        arguments = [] if self.data is None else [self.data.X.copy()]  # the function may write to it
-        return _as_frames(self._source(*arguments, **keywords), start.iteration if start else 0, n_rows)
-
-    def panels_at(self, frame: Frame) -> Layout:
-        names = self._facts.names if len(frame.embedding) <= MOST_NAMES_AT_FIRST else None
-        panel = replace(map_panel(drawable(frame.embedding), self._colour, names=names, axes=True), width=1.9)
-        return [panel] if np.isnan(frame.loss) else [panel, self.trace(frame)]
-
-    def facts(self) -> RowFacts:
-        return self._facts
-
-    def table(self) -> pd.DataFrame:
-        embedding, names = self.frame.embedding, self._facts.names
-        columns: dict[str, Any] = {"name": names} if names else {"row": range(len(embedding))}
-        return pd.DataFrame(columns | dict(zip("xyz", embedding.T, strict=False)))
+    def setup(self) -> Setup:
+        seeded = {"seed": self.seed} if "seed" in self._generator.get_params() else {}
+        settings = {name: self[name] for name in self._sliders}
+        words = {name: controls.in_words(name, self.controls[name], self[name]) for name in self._sliders}
+        generator = clone(self._generator).set_params(**seeded | settings)
+        return _Played(generator, self.data, self._labels, words, self.pace)
 
     def changed(self, name: str) -> None:
-        if name == "max_iter":
-            self.tape.stop = self["max_iter"]  # the generator knows no limit, so it need not start again
-            self._move(self._position, playing=True)
-        elif "start" in self._parameters:
-            self.reform(name, f"{name} {label_text(self[name])}")
+        if name == "max_iter" or "start" in self._generator.get_params():
+            super().changed(name)
         else:
             self.restart()
 
     def restart(self) -> None:
         """Frames that were already under way cannot be made again, only played again."""
-        if callable(self._source):
-            super().restart()
+        if self._is_under_way:
+            with self.adjusting():
+                self.tape.stop = self._stop
+                self._move(0, playing=True)
         else:
-            self._move(0, playing=True)
+            super().restart()
 
-    def _control(self, name: str, span: tuple[float, float] | list[Any]) -> controls.Control:
-        if name not in self._parameters:
-            raise ValueError(f"A slider {name!r} needs a generator function with a parameter of that name.")
-        default = self._parameters[name].default
-        value = span[0] if default is inspect.Parameter.empty else default
-        if isinstance(span, list):
-            return controls.choice(name, value, span if value in span else [value, *span])
-        low, high = span
-        is_wide = isinstance(low, float) and 0 < 100 * low <= high and value > 0
-        return (controls.log_slider if is_wide else controls.slider)(name, value, low, high)
+    def release(self) -> None:
+        if not self._is_under_way:
+            super().release()
 
 
-def _as_frames(items: Iterable[Any], first: int, n_rows: int | None) -> Iterator[Frame]:
-    """Says what is wrong with a frame in a student's terms, rather than failing in the canvas."""
-    if not isinstance(items, Iterable) or (isinstance(items, np.ndarray) and items.ndim < 3):
-        raise ValueError("The player needs a sequence of maps: use `yield` inside the loop, not `return`.")
-    last = -1
-    for count, item in enumerate(items, first):
-        frame = (
-            item if isinstance(item, Frame) else Frame(count, *(item if isinstance(item, tuple) else [item]))
-        )
-        shape = frame.embedding.shape
-        n_rows = n_rows or (shape or (0,))[0]
-        if len(shape) != 2 or shape[0] != n_rows or not 1 <= shape[1] <= 3:
-            raise ValueError(
-                f"Frame {frame.iteration} has shape {shape}; a map has {n_rows} rows and 1 to 3 columns."
-            )
-        if not (abs(frame.embedding) < 1e30).all():
-            raise ValueError(
-                f"The map has blown up or holds NaN at iteration {frame.iteration}. Try smaller steps."
-            )
-        if frame.iteration <= last:
-            raise ValueError(f"Iterations must count upwards, and {frame.iteration} came after {last}.")
-        last = frame.iteration
-        yield frame
+@dataclass(eq=False)
+class _Played(Setup):
+    generator: Generator
+    data: datasets.Dataset | None
+    labels: Any
+    words: Mapping[str, str]
+    pace: float
+    is_open_ended = True
+
+    def frames(self, start: Record | None, first: int, stop: int) -> Iterator[tuple[int, Frames]]:
+        X = None if self.data is None else self.data.X.copy()  # the function may write to it
+        n_rows = len(X) if X is not None else None if self.labels is None else len(self.labels)
+        items = self.generator.steps(X, start=renumbered(start.frames[0], first) if start else None)
+        for frame in as_frames(items, first, n_rows):
+            yield frame.iteration, (frame,)
+
+    def panels(self, shot: Shot) -> Layout:
+        (frame,), title = shot.record.frames, ", ".join(self.words.values())
+        names = self._facts.names if len(frame.embedding) <= MOST_NAMES else None
+        panel = map_panel(drawable(frame.embedding), self._colour, names=names, title=title, axes=True)
+        return [panel] if np.isnan(frame.loss) else [replace(panel, width=1.9), shot.trace("loss")]
+
+    def facts(self, shot: Shot) -> RowFacts:
+        return self._facts
+
+    def table(self, shot: Shot) -> pd.DataFrame:
+        embedding, names = shot.record.frames[0].embedding, self._facts.names
+        columns: dict[str, Any] = {"name": names} if names else {"row": range(len(embedding))}
+        return pd.DataFrame(columns | dict(zip("xyz", embedding.T, strict=False)))
+
+    @cached_property
+    def _colour(self) -> str | Colouring:
+        return BLUE if self.labels is None else by_label(self.labels)
+
+    @cached_property
+    def _facts(self) -> RowFacts:
+        labels = None if self.labels is None else [label_text(label) for label in self.labels]
+        return RowFacts(self.data.names, labels, self.data.images) if self.data else RowFacts(labels=labels)
+
+
+def _holding(span: Any, default: Any) -> Any:
+    """The span, widened so that the control can open at the function's default."""
+    if isinstance(span, list):
+        return span if default is None or default in span else [default, *span]
+    return (min(span[0], default), max(span[1], default)) if isinstance(default, Real) else span

@@ -1,205 +1,223 @@
-"""The frames of a run so far, made on demand by a worker thread and bounded in memory."""
+"""The records of a run so far, made on demand by a worker and bounded in memory."""
 
 import threading
 import time
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
-from dimwidgets.methods.base.frames import Frame
+from dimwidgets.widgets.core.worker import Worker
+from dimwidgets.widgets.timeline.record import Change, Frames, Record, Setup
 
 MAX_BYTES = 128_000_000
 MAX_FRAMES = 4000
 MAX_CHANGES = 6  # the frames after each change hold their own affinities or distances
-SAME_GESTURE = 0.6  # seconds; changes closer together than this are one drag of a slider
 
-Measure = Callable[[Frame], dict[str, float]]
 _iteration = attrgetter("iteration")
 
 
-@dataclass
-class Gauges:
-    """`during` is read about `count` times in a run, and `at_end`, which may be slow, on its last frame."""
+@dataclass(eq=False)
+class Source:
+    """Where the next records come from. The worker drops its results once another source is on the tape."""
 
-    during: Measure
-    at_end: Measure = lambda _: {}
-    count: int = 150
-
-
-@dataclass
-class Change:
-    iteration: int
-    name: str
-    text: str
-    clock: float
-
-
-@dataclass
-class _Source:
-    frames: Iterator[Frame]
-    gauges: Gauges
+    setup: Setup
+    frames: Iterator[tuple[int, Frames]]
+    change: Change | None = None
     reached: int = -1
-    exhausted: bool = False
+    is_exhausted: bool = False
     error: Exception | None = None
+    judged: dict[int, bool] = field(default_factory=dict)
+    """For each iteration whose scores were asked for: whether they are all in."""
 
 
 class Tape:
-    """The worker runs only as far as `demand` asks, so a view that nobody watches costs nothing."""
+    """The workers go only as far as `demand` asks, so a view that nobody watches costs nothing."""
 
-    def __init__(self, frames: Iterator[Frame], gauges: Gauges, stop: int) -> None:
-        self.stop = stop
-        self.frames: list[Frame] = []
-        self.readings: list[tuple[int, dict[str, float]]] = []
-        self.changes: list[Change] = []
-        self.last_progress = time.monotonic()
-        self._source = _Source(frames, gauges)
-        self._stride = max(1, stop // gauges.count)
-        self._wanted = -1
-        self._working = False
+    def __init__(self) -> None:
         self._progress = threading.Condition()
+        self._runner, self._judge = Worker(), Worker()  # two, so that slow scores never hold up a new map
+        self.stop, self._wanted, self.last_progress = 0, -1, 0.0
+        self.clear()
+
+    def clear(self) -> None:
+        with self._progress:
+            self.source: Source | None = None
+            self.records: list[Record] = []
+            self.readings: list[tuple[int, Mapping[str, float]]] = []
+            self.changes: list[Change] = []
+            self.varied: frozenset[str] = frozenset()
+            self.halt()
+
+    def begin(self, source: Source, stop: int) -> None:
+        with self._progress:
+            self.source, self.stop, self.last_progress = source, stop, time.monotonic()
+            self.halt()
+
+    def branch(self, shown: Record, source: Source, change: Change) -> None:
+        """Go on from the record `shown` with `source`, and forget what came after the change."""
+        with self._progress:
+            source.change, first = change, change.iteration
+            if shown.iteration > first:
+                shown = replace(shown, iteration=first, made_at=shown.made_at or shown.iteration)
+            self.changes = [*(old for old in self.changes if old.iteration < first), change]
+            self.readings = [reading for reading in self.readings if reading[0] <= first]
+            oldest = self.changes[-MAX_CHANGES:][0].iteration
+            self.records = [r for r in self.records if r.change is None or r.change.iteration >= oldest]
+            self._keep(shown)
+            self.begin(source, self.stop)
+
+    def move_stop(self, stop: int) -> bool:
+        """End at `stop`, if these records are those that a fresh run to there would give."""
+        with self._progress:
+            source = self.source
+            if source is None or source.change or not source.setup.is_open_ended:
+                return False
+            if stop < source.reached and self.after(stop) != stop:  # thinned away
+                return False
+            self.stop = stop
+            return True
+
+    # Reading
 
     @property
-    def reached(self) -> int:
-        return frames[-1].iteration if (frames := self.frames) else -1
+    def error(self) -> Exception | None:
+        return source.error if (source := self.source) else None
 
     @property
     def end(self) -> int:
         """The last iteration, as far as is known."""
-        return min(self.stop, self.reached) if self._source.exhausted else self.stop
+        with self._progress:
+            last = self.at(self.stop) if self.has(self.stop) else None
+            return self.stop if last is None else last.iteration
 
-    @property
-    def error(self) -> Exception | None:
-        return self._source.error
+    def has(self, iteration: int, scores: bool = False) -> bool:
+        """Whether there is nothing more to wait for, before showing `iteration` and any scores of it."""
+        with self._progress:
+            source = self.source
+            if source is None or not (source.is_exhausted or source.reached >= min(iteration, self.stop)):
+                return False
+            last = self._to_judge(iteration) if scores else None
+            return last is None or source.judged.get(last.iteration, False)
 
-    def has(self, iteration: int) -> bool:
-        """Whether there is nothing more to wait for before showing `iteration`."""
-        return self._source.exhausted or self._source.reached >= min(iteration, self.stop)
-
-    def at(self, iteration: int) -> Frame | None:
-        """The latest frame up to `iteration`, or the first one."""
-        frames = self.frames
-        return frames[max(0, bisect_right(frames, iteration, key=_iteration) - 1)] if frames else None
+    def at(self, iteration: int) -> Record | None:
+        """The latest record up to `iteration`, or the first. None if the settings have made none."""
+        with self._progress:
+            source, records = self.source, self.records
+            has_failed = source and source.error and source.reached < 0
+            if has_failed and iteration >= (self.changes[-1].iteration if self.changes else 0):
+                return None
+            place = bisect_right(records, min(iteration, self.stop), key=_iteration)
+            return records[max(0, place - 1)] if records else None
 
     def after(self, iteration: int) -> int:
         """The first iteration from this one on that can be shown; thinning leaves gaps."""
-        frames = self.frames
-        place = bisect_left(frames, iteration, key=_iteration)
-        return frames[place].iteration if place < len(frames) else iteration
-
-    def reading_at(self, iteration: int) -> dict[str, float]:
-        """The latest reading up to `iteration`."""
-        return next((values for at, values in reversed(self.readings) if at <= iteration), {})
-
-    def demand(self, iteration: int) -> None:
         with self._progress:
-            self._wanted = max(self._wanted, iteration)
-            if not self._working and not self.has(self._wanted):
-                self._working = True
-                self.last_progress = time.monotonic()
-                threading.Thread(target=self._work, daemon=True, name="dimwidgets-run").start()
+            place = bisect_left(self.records, iteration, key=_iteration)
+            return self.records[place].iteration if place < len(self.records) else iteration
 
-    def wait(self, iteration: int, seconds: float | None = None) -> None:
-        """Block until `iteration` is there or `seconds` have passed, and raise what the run raised."""
-        deadline = None if seconds is None else time.monotonic() + seconds
-        try:
-            with self._progress:
-                while not self.has(iteration) and (deadline is None or time.monotonic() < deadline):
-                    self.demand(iteration)  # again each time: a change of parameter cancels what was wanted
-                    self._progress.wait(0.1)
-        finally:
+    def wait(self, iteration: int, seconds: float, scores: bool = False) -> bool:
+        """Ask for `iteration`, and say whether it came in time. The workers go on either way."""
+        with self._progress:
+            source, deadline = self.source, time.monotonic() + seconds
+            while not self.has(iteration, scores):
+                self.demand(iteration, scores)
+                if self.source is not source or not self._progress.wait(deadline - time.monotonic()):
+                    return False
+            return True
+
+    def demand(self, iteration: int, scores: bool = False) -> None:
+        with self._progress:
+            if (source := self.source) is None:
+                return
             if not self.has(iteration):
-                self.halt()
-        if self.error is not None and self._source.reached < iteration:
-            raise self.error
-
-    def arrives(self, iteration: int, seconds: float) -> bool:
-        """Ask for `iteration`, and say whether it came within `seconds`. The worker goes on either way."""
-        with self._progress:
-            self.demand(iteration)
-            return self._progress.wait_for(lambda: self.has(iteration), seconds)
+                if self.has(self._wanted) or self._wanted < 0:
+                    self.last_progress = time.monotonic()
+                self._wanted = max(self._wanted, iteration)
+                self._runner.start(self._run(source))
+            elif scores and (last := self._to_judge(iteration)) and last.iteration not in source.judged:
+                source.judged = {at: True for at, is_done in source.judged.items() if is_done}
+                source.judged[last.iteration] = False
+                self._judge.start(self._score(source, last))
 
     def halt(self) -> None:
-        self._wanted = -1
-
-    def branch(self, start: Frame, frames: Iterator[Frame], gauges: Gauges, stop: int) -> None:
-        """Forget what came after `start`, and go on with `frames`, which begin at that iteration."""
         with self._progress:
-            self.frames = [frame for frame in self.frames if frame.iteration <= start.iteration]
-            self.readings = [reading for reading in self.readings if reading[0] <= start.iteration]
-            self.changes = [change for change in self.changes if change.iteration <= start.iteration]
-            self._source, self.stop = _Source(frames, gauges), stop
-            self.halt()
-
-    def mark(self, iteration: int, name: str, text: str) -> None:
-        """Note a change of parameter. One drag of a slider leaves one mark, and no frames in between."""
-        with self._progress:
-            change = Change(iteration, name, text, time.monotonic())
-            last = self.changes[-1] if self.changes else None
-            is_same_drag = last and last.name == name and change.clock - last.clock < SAME_GESTURE
-            if last and (is_same_drag or last.iteration == iteration):
-                change.iteration = self.changes.pop().iteration
-                change.text = text if last.name == name else f"{last.text.split(', ')[0]}, {text}"
-                self._forget(change.iteration, iteration)
-            self.changes.append(change)
-            if len(self.changes) > MAX_CHANGES:
-                self._forget(self.changes[0].iteration, self.changes[-MAX_CHANGES].iteration)
-
-    def _forget(self, first: int, stop: int) -> None:
-        self.frames = [frame for frame in self.frames if not first <= frame.iteration < stop]
-
-    def _work(self) -> None:
-        while True:
-            with self._progress:
-                source = self._source
-                if self.has(self._wanted):
-                    self._working = False
-                    self._progress.notify_all()
-                    return
-            try:
-                self._advance(source)
-            except Exception as error:  # the next turn of the loop tells whoever waits
-                source.error, source.exhausted = error, True
-
-    def _advance(self, source: _Source) -> None:
-        frame = next(source.frames, None)
-        if frame is None and source.reached < 0:
-            raise ValueError("The generator ended without yielding a frame.")
-        newest = frame or self.frames[-1]
-        if source is not self._source:
-            return
-        reading: dict[str, float] = {}
-        if is_last := frame is None or newest.iteration >= self.stop:
-            reading |= source.gauges.at_end(newest)
-        if is_last or newest.iteration // self._stride > source.reached // self._stride:
-            reading |= source.gauges.during(newest)
-        with self._progress:
-            if source is not self._source:
-                return
-            if reading:
-                self.readings.append((newest.iteration, reading))
-            if frame is None:
-                source.exhausted = True
-            else:
-                self._keep(frame)
-                source.reached = frame.iteration
-            self.last_progress = time.monotonic()
+            self._wanted = -1
             self._progress.notify_all()
 
-    def _keep(self, frame: Frame) -> None:
-        if self.reached == frame.iteration:  # the start of a branch: the same map under new parameters
-            self.frames[-1] = frame
+    def _to_judge(self, iteration: int) -> Record | None:
+        is_finished = self.has(self.stop) and self.error is None
+        return self.at(self.stop) if is_finished and iteration >= self.end else None
+
+    # The workers' jobs
+
+    def _run(self, source: Source) -> Iterator[None]:
+        while source is self.source and self._wanted >= 0 and not self.has(self._wanted):
+            with self._catching(source):
+                self._advance(source)
+            yield
+
+    def _advance(self, source: Source) -> None:
+        item = next(source.frames, None)
+        if item is None and source.reached < 0:
+            raise ValueError("The generator ended without yielding a frame.")
+        record = Record(source.setup, *item, source.change) if item else self.at(source.reached)
+        if record is None or source is not self.source:
             return
-        self.frames.append(frame)
-        if len(self.frames) > max(4, min(MAX_FRAMES, MAX_BYTES // max(frame.nbytes, 1))):
-            self.frames = [*_thinned(self.frames[:-1]), frame]
+        stride = max(1, self.stop // source.setup.readings)
+        is_due = (
+            not item or record.iteration == self.stop or record.iteration // stride > source.reached // stride
+        )
+        reading = source.setup.measure(record.frames) if is_due else None
+        with self._progress:
+            if source is not self.source:
+                return
+            if reading:
+                self.readings = [*self.readings, (record.iteration, reading)]
+            self._keep(record)
+            source.reached, source.is_exhausted = record.iteration, item is None
+            self.last_progress = time.monotonic()
+
+    def _keep(self, record: Record) -> None:
+        del self.records[bisect_left(self.records, record.iteration, key=_iteration) :]
+        size = sum(frame.nbytes for frame in record.frames)
+        if len(self.records) >= max(4, min(MAX_FRAMES, MAX_BYTES // max(size, 1))):
+            self.records = _thinned(self.records)
+        self.records.append(record)
+
+    def _score(self, source: Source, last: Record) -> Iterator[None]:
+        with self._catching(source):
+            for scores in source.setup.judge(last.frames):
+                with self._progress:
+                    if source is not self.source:
+                        return
+                    scored = replace(last, scores=scores)
+                    self.records = [scored if r.frames is last.frames else r for r in self.records]
+                yield
+            source.judged[last.iteration] = True
+
+    @contextmanager
+    def _catching(self, source: Source) -> Iterator[None]:
+        """Keep the error for whoever waits, and wake them either way."""
+        try:
+            yield
+        except GeneratorExit:  # a newer job has taken over
+            raise
+        except BaseException as error:  # a student's sys.exit() must not end the worker in silence
+            source.error = (
+                error if isinstance(error, Exception) else RuntimeError(f"The run raised {error!r}.")
+            )
+            source.is_exhausted = True
+        with self._progress:
+            self._progress.notify_all()
 
 
-def _thinned(frames: list[Frame]) -> list[Frame]:
-    """Drop the frames that follow an earlier one most closely, so that the rest stay evenly spread."""
-    spacing = 1.5 * (frames[-1].iteration - frames[0].iteration) / len(frames)
-    kept = frames[:1]
-    for frame in frames[1:]:
-        if frame.iteration - kept[-1].iteration >= spacing:
-            kept.append(frame)
+def _thinned(records: list[Record]) -> list[Record]:
+    """Drop the records that follow an earlier one most closely, so that the rest stay evenly spread."""
+    spacing = 1.5 * (records[-1].iteration - records[0].iteration) / len(records)
+    kept = records[:1]
+    for record in records[1:]:
+        if record.iteration - kept[-1].iteration >= spacing:
+            kept.append(record)
     return kept

@@ -10,27 +10,17 @@ import ipywidgets as ipw
 
 from dimwidgets.arrays import Array
 from dimwidgets.datasets import AmbiguousTable
-from dimwidgets.widgets.core import controls, export, notebook
+from dimwidgets.drawing.scene import Scene
+from dimwidgets.widgets.core import controls, notebook
 from dimwidgets.widgets.core.controls import Control
 from dimwidgets.widgets.core.view import describe, weakly
-from dimwidgets.widgets.explorers.lda_explorer import LDAExplorer
-from dimwidgets.widgets.explorers.mds_explorer import MDSExplorer
-from dimwidgets.widgets.explorers.nca_explorers import NCAExplorer
-from dimwidgets.widgets.explorers.neighbour_explorers import SNEExplorer, TSNEExplorer, UMAPExplorer
-from dimwidgets.widgets.explorers.pca_explorer import PCAExplorer
+from dimwidgets.widgets.explorers.entrant import entrant_for
+from dimwidgets.widgets.explorers.explorer import Explorer
+from dimwidgets.widgets.explorers.methods import METHODS
 from dimwidgets.widgets.workbench import pickers
 from dimwidgets.widgets.workbench.recipe import READING, ROLES, Recipe, Source
 from dimwidgets.widgets.workbench.upload import Upload
 
-EXPLORERS: dict[str, Callable[..., Any]] = {
-    "PCA": PCAExplorer,
-    "MDS": MDSExplorer,
-    "SNE": SNEExplorer,
-    "t-SNE": TSNEExplorer,
-    "UMAP": UMAPExplorer,
-    "LDA": LDAExplorer,
-    "NCA": NCAExplorer,
-}
 FOLD = "Features and how to read the file"
 HANDED_ON = ("frame", "data", "estimator", "save", "code", "table", "scene", "inspect")
 
@@ -38,16 +28,18 @@ HANDED_ON = ("frame", "data", "estimator", "save", "code", "table", "scene", "in
 class Workbench:
     """See `dimwidgets.explore`. The attributes in `HANDED_ON` are those of the `explorer` on screen."""
 
-    def __init__(self, data: Any, y: Any, method: str | None, options: dict[str, Any]) -> None:
+    def __init__(self, data: Any, y: Any, method: Any, options: dict[str, Any]) -> None:
         self.error: Exception | None = None
         """Why there is no map. The widget shows it, and `run` raises it."""
         self._choices = {name: options.pop(name) for name in (*READING, *ROLES, "scaling") if name in options}
-        self._method = None if method is None else _method_called(method)
+        self._methods: dict[str, Any] = {name: name for name in METHODS}
+        self._method = None if method is None else self._enlist(method)
+        self._given = self._method, options
         if "standardize" in options:  # the method's own parameter, which a default must not overrule
             self._choices.setdefault("scaling", "none")
         self._source = None if data is None else Source(data, y, options.pop("filename", None))
         self._settings = options
-        self._explorer: Any = None
+        self._explorer: Explorer | None = None
         self._lines: list[str] = []
         self._notice = ""
         self._lock, self._adjusting = threading.RLock(), False
@@ -57,7 +49,7 @@ class Workbench:
     # From Python
 
     @property
-    def explorer(self) -> Any:
+    def explorer(self) -> Explorer:
         """The explorer on screen."""
         if self._explorer is None:
             raise self.error or ValueError("There is no data yet. Upload a file, or pass one to explore.")
@@ -71,8 +63,7 @@ class Workbench:
     @property
     def selected(self) -> Array:
         """The lassoed rows, as positions from 0 in the user's table, where dropped rows count too."""
-        rows: Array = self.explorer.selected
-        return rows
+        return self.explorer.selected
 
     @selected.setter
     def selected(self, rows: Any) -> None:
@@ -102,12 +93,28 @@ class Workbench:
         return f"<explore: run this cell to play with it>\n{self.report}".strip()
 
     def _ipython_display_(self) -> None:
-        notebook.show(self, self._explorer and (lambda: export.picture(self._explorer.still(), "png")))
+        notebook.show(self)
+
+    def still(self) -> Scene | None:
+        return self._explorer.still() if self._explorer else None
+
+    def release(self) -> None:
+        if self._explorer:
+            self._explorer.release()
 
     # Following the pickers
 
+    def _enlist(self, method: Any) -> str:
+        """The method's name in the list, which gains an entry for one of the user's own."""
+        entrant = entrant_for(method)
+        if entrant.is_ours and isinstance(method, str | type):
+            return entrant.name
+        name = entrant.name + " (yours)" * (entrant.name in self._methods)
+        self._methods[name] = method
+        return name
+
     def _lay_out(self) -> None:
-        method = controls.choice("method", self._method or "PCA", list(EXPLORERS))
+        method = controls.choice("method", self._method or "PCA", list(self._methods))
         self._pickers = {"upload": Upload(), "method": method, **pickers.make()}
         react = weakly(self._react)
         for name, control in self._pickers.items():
@@ -135,11 +142,15 @@ class Workbench:
                 return self._open()
             if self._source is not None:  # the choices were about another table
                 self._choices, self._method, self._settings, self._source = {}, None, {}, None
+                self._given = None, {}
             self._show(None)
             content, filename = control.file()
             self._source = Source(content, filename=filename)
         elif name == "method":
-            self._method, self._settings = control.value, {}
+            self._method, self._settings = (
+                control.value,
+                self._given[1] if control.value == self._given[0] else {},
+            )
             self._show(None)
         else:
             self._choices[name] = pickers.chosen(name, control)
@@ -171,20 +182,21 @@ class Workbench:
         data, self._lines, self._notice = recipe.data, recipe.account(), recipe.notice()
         method = self._method or ("MDS" if data.is_dissimilarity else "PCA")
         self._pickers["method"].value = method
-        settings = self._settings | self._settings_on_screen(EXPLORERS[method], data.X.shape)
-        explorer = EXPLORERS[method](data, choices=(), origin=recipe.origin(), **settings)
-        if recipe.scaling == "standardize" and "standardize" in explorer.controls:
-            explorer.controls["standardize"].layout.display = "none"  # it has nothing left to do
+        options = {"method": self._methods[method], "choices": (), "origin": recipe.origin()}
+        explorer = Explorer(data, **options | self._settings)
+        explorer.open_with(self._settings_on_screen(explorer))
+        explorer.board.offer("standardize", recipe.scaling != "standardize")  # else it has nothing left to do
         self._show(explorer)
 
-    def _settings_on_screen(self, kind: Any, shape: tuple[int, ...]) -> dict[str, Any]:
+    def _settings_on_screen(self, new: Explorer) -> dict[str, Any]:
         """The method's parameters outlive a change of label or scaling. Another shape may not suit them."""
         old = self._explorer
-        if type(old) is not kind or old.chooser.whole.X.shape != shape:
-            return {}
-        return {name: old[name] for name in old.estimator.get_params() if name in old.controls}
+        is_alike = (
+            old and old.description.name == new.description.name and old.data.X.shape == new.data.X.shape
+        )
+        return old.choices() if old and is_alike else {}
 
-    def _show(self, explorer: Any) -> None:
+    def _show(self, explorer: Explorer | None) -> None:
         old, self._explorer = self._explorer, explorer
         self._holder.children = [] if explorer is None else [explorer.widget]
         if old is not None:
@@ -208,11 +220,3 @@ class Workbench:
 
 def _block(kind: str, text: str) -> str:
     return text and f'<div class="{kind}">{html.escape(text)}</div>'
-
-
-def _method_called(method: Any) -> str:
-    names = {name.replace("-", "").casefold(): name for name in EXPLORERS}
-    key = str(getattr(method, "__name__", method)).replace("-", "").casefold()
-    if key not in names:
-        raise ValueError(f"method must be one of {', '.join(map(repr, EXPLORERS))}, not {method!r}.")
-    return names[key]

@@ -12,8 +12,8 @@ from dimwidgets.methods.base.inputs import check_choice
 from dimwidgets.tables import files
 from dimwidgets.tables.reading import is_file, is_name, table_of
 from dimwidgets.tables.table import loosely
-from dimwidgets.widgets.explorers.chooser import Origin
-from dimwidgets.widgets.explorers.script import call
+from dimwidgets.widgets.explorers.script import Name, call
+from dimwidgets.widgets.explorers.subject import Origin
 
 READING = ("sheet", "skip_rows", "header", "decimal", "separator", "encoding", "keep_totals")
 ROLES = ("label", "names", "features", "exclude", "missing", "dissimilarity")
@@ -44,14 +44,9 @@ class Source:
     def code(self, options: dict[str, Any]) -> str:
         """Data that came from memory is called X, and its labels y."""
         given = ["X"] * (self.path is None) + ["y"] * (self.y is not None)
-        arguments = [self.path] * (self.path is not None) + list(map(_Name, given))
+        arguments = [self.path] * (self.path is not None) + list(map(Name, given))
         remark = f"  # {' and '.join(given)}: what you gave to explore" if given else ""
         return f"data = {call('datasets.as_dataset', *arguments, **options)}{remark}"
-
-
-class _Name(str):
-    def __repr__(self) -> str:
-        return str(self)
 
 
 class Recipe:
@@ -114,7 +109,7 @@ class Recipe:
         return Origin(
             self.source.code(options if report else self.roles) + "\ndata = data.standardized()" * is_scaled,
             " · ".join(filter(None, notes)),
-            np.delete(np.arange(len(self.data.X) + len(dropped)), list(dropped)),
+            tuple(dropped),
         )
 
     def account(self) -> list[str]:

@@ -1,0 +1,109 @@
+"""Methods that give one map and no steps: other libraries' estimators, plain functions, finished maps."""
+
+import sys
+import threading
+from contextlib import nullcontext
+from typing import Any, Self
+
+import numpy as np
+from scipy.linalg import orthogonal_procrustes
+from scipy.optimize import linear_sum_assignment
+from sklearn.pipeline import Pipeline
+
+from dimwidgets.arrays import Array
+from dimwidgets.methods.base.frames import Frame
+from dimwidgets.methods.base.inputs import as_table
+
+# Where numba has neither OpenMP nor TBB, it aborts the process if two threads enter parallel loops.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+class Finished:
+    """A map that was made elsewhere."""
+
+    name = "your map"
+
+    def __init__(self, embedding: Any) -> None:
+        self.embedding = _as_table(embedding).copy()
+
+    def __sklearn_clone__(self) -> Self:
+        return self
+
+
+class Fit(Frame):
+    """The one frame of such a method. `turn` is the matrix that was applied to its leading columns."""
+
+    def __init__(self, embedding: Any, has_axes: bool = False) -> None:
+        super().__init__(0, _as_table(embedding))
+        self.has_axes = has_axes
+        self.turn: Array | None = None
+        if (bad := np.flatnonzero(~np.isfinite(self.embedding).all(axis=1))).size:
+            raise ValueError(f"The map holds NaN or infinity in {bad.size:,} rows, first in row {bad[0]}.")
+
+    def facing(self, before: Array) -> "Fit":
+        """This map, turned and mirrored to lie as `before` does; its distances stay as they are.
+
+        Axes with a meaning of their own, such as components, are only swapped and reversed.
+        """
+        count = min(shown_columns(self.embedding), shown_columns(before))
+        ours, theirs = self.embedding[:, :count], before[:, :count] - before[:, :count].mean(axis=0)
+        turn = orthogonal_procrustes(ours, theirs)[0]
+        if self.has_axes:
+            matched = linear_sum_assignment(abs(turn), maximize=True)
+            signs, turn = np.sign(turn[matched]), np.zeros_like(turn)
+            turn[matched] = signs
+        if np.allclose(turn, np.eye(count)):
+            return self
+        turned = Fit(np.hstack([ours @ turn, self.embedding[:, count:]]))
+        turned.turn = turn
+        return turned
+
+
+def shown_columns(embedding: Array) -> int:
+    """A map of three columns can be turned; of a wider one, two are drawn."""
+    return embedding.shape[1] if embedding.shape[1] <= 3 else 2
+
+
+def parameters_of(estimator: Any) -> dict[str, Any]:
+    return dict(estimator.get_params()) if hasattr(estimator, "get_params") else {}
+
+
+def last_step(estimator: Any) -> Any:
+    return estimator[-1] if isinstance(estimator, Pipeline) else estimator
+
+
+def needs_labels(estimator: Any) -> bool:
+    """Labels go only to a method that cannot do without: umap-learn would quietly arrange the map by them."""
+    tagged = (part for part in _parts(estimator) if hasattr(part, "__sklearn_tags__"))
+    return any(part.__sklearn_tags__().target_tags.required for part in tagged)
+
+
+def fit(estimator: Any, X: Array, y: Array | None) -> Fit:
+    """The estimator gets a copy of `X`, as it may write to it."""
+    arguments = (X.copy(), y) if needs_labels(estimator) else (X.copy(),)
+    uses_numba = any(hasattr(sys.modules.get(type(part).__module__), "numba") for part in _parts(estimator))
+    with _ONE_AT_A_TIME if uses_numba else nullcontext():
+        embedding = getattr(estimator, fitting_call(estimator))(*arguments)
+    result = Fit(embedding, hasattr(last_step(estimator), "components_"))
+    if len(result.embedding) != len(X):
+        raise ValueError(f"The map has {len(result.embedding):,} rows, and the data has {len(X):,}.")
+    return result
+
+
+def fitting_call(estimator: Any) -> str:
+    """openTSNE has no `fit_transform`: its `fit` returns the map."""
+    return "fit_transform" if hasattr(estimator, "fit_transform") else "fit"
+
+
+def _parts(estimator: Any) -> list[Any]:
+    """The estimator, and the steps of a pipeline."""
+    return [estimator, *(part for part in parameters_of(estimator).values() if hasattr(part, "fit"))]
+
+
+def _as_table(embedding: Any) -> Array:
+    if not hasattr(embedding, "shape") and not isinstance(embedding, list | tuple):
+        raise ValueError(
+            f"A method must give a map, a table with a line for each row, not {type(embedding).__name__}. "
+            "It can be an estimator with fit_transform, a function that yields or returns maps, or the map."
+        )
+    return as_table(np.reshape(embedding, (-1, 1)) if np.ndim(embedding) == 1 else embedding)
