@@ -38,12 +38,19 @@ def has_mixed_units(data: Dataset) -> bool:
     return bool(deviations.max() > 10 * narrow) or dominant_column(data) is not None
 
 
+def units_fact(data: Dataset) -> str:
+    """What shows that the units are mixed, as a sentence without its full stop; "" if they are not."""
+    if found := dominant_column(data):
+        name, share = found
+        return f"Column {name!r} alone makes up {min(share, 0.999):.1%} of the squared distances"
+    return "Some columns vary over 10 times as widely as others" if has_mixed_units(data) else ""
+
+
 def units_warning(data: Dataset) -> str | None:
     """`dominant_column` as a sentence for the reader."""
-    if (found := dominant_column(data)) is None:
+    if dominant_column(data) is None:
         return None
-    name, share = found
     return (
-        f"Column {name!r} alone makes up {min(share, 0.999):.1%} of the squared distances, "
-        "so a map will show little else. If the columns have different units, standardise them."
+        f"{units_fact(data)}, so a map will show little else. "
+        "If the columns have different units, standardise them."
     )
