@@ -1,4 +1,5 @@
 import pickle
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -138,6 +139,30 @@ def test_threads_share_one_search_and_cannot_spoil_it():
     with ThreadPoolExecutor(4) as pool:
         for indices, _ in pool.map(search.nearest, [3, 30, 5, 40]):
             assert_array_equal(indices, expected[:, : indices.shape[1]])
+
+
+def test_what_is_known_does_not_wait_for_a_wider_search(monkeypatch):
+    search, started, released = Neighbours(DIGITS), threading.Event(), threading.Event()
+    known, index = search.nearest(10)[0], search._indexed()
+    find = index.search
+
+    def held_up(queries, selves, k):
+        if k == 40:
+            started.set()
+            released.wait()
+        return find(queries, selves, k)
+
+    monkeypatch.setattr(index, "search", held_up)
+    with ThreadPoolExecutor(2) as pool:
+        wider = pool.submit(search.nearest, 40)
+        try:
+            assert started.wait(30)
+            assert_array_equal(pool.submit(search.nearest, 10).result(30)[0], known)
+            pool.submit(search.principal_scores, 2).result(30)
+            pool.submit(search.query, DIGITS[:3], 5).result(30)
+        finally:
+            released.set()
+    assert_array_equal(wider.result()[0], by_sorting(DIGITS, 40)[0])
 
 
 @pytest.mark.parametrize(

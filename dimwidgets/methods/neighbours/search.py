@@ -62,7 +62,7 @@ class Neighbours:
         check_choice("metric", metric, METRICS)
         check_size(X, "The neighbour search", None)
         self.metric, self.n_jobs = metric, n_jobs
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._index: Cells | Tree | None = None
         self._keys = np.empty((0, 0), np.int64)
         self.points: Array | None = None
@@ -99,14 +99,11 @@ class Neighbours:
         Both have shape (n_rows, k), nearest first; of equally near rows, the earlier comes first.
         """
         check_number("The number of neighbours", k, 1, self.n_rows - 1, whole=True)
-        with self._lock:
-            if self._keys.shape[1] < k:
-                selves = np.arange(self.n_rows)
-                if self.points is None:
-                    self._keys = self._search_matrix(self._matrix, selves, int(k))
-                else:
-                    self._keys = self._indexed().search(self._rows, selves, int(k))
-            return split_keys(self._keys[:, :k])
+        if (
+            self._keys.shape[1] < k
+        ):  # `_keys` is only ever replaced by a wider array, so reading needs no lock
+            self._search(int(k))
+        return split_keys(self._keys[:, :k])
 
     def query(self, X_new: Any, k: int) -> tuple[Array, Array]:
         """As `nearest`, for new rows; if precomputed, each is a row of distances to the fitted rows."""
@@ -121,10 +118,8 @@ class Neighbours:
             if (bad := np.flatnonzero(table.min(axis=1) < -1e-5 * self.scale)).size:
                 raise ValueError(f"Negative values in data cannot be distances: see new row {bad[0]}.")
             return split_keys(self._search_matrix(table, nobody, int(k)))
-        with self._lock:
-            index = self._indexed()
         queries = self._in_units(_directions(table) if self.metric == "cosine" else table)
-        return split_keys(index.search(queries, nobody, int(k)))
+        return split_keys(self._indexed().search(queries, nobody, int(k)))
 
     def squared_distances(self, rows: Array, others: Array | None = None) -> Array:
         """From each of a few `rows` to each of `others` (by default all), in units, to about four digits."""
@@ -144,8 +139,7 @@ class Neighbours:
         """
         if self.points is None:
             return self._landmark_scores(d)
-        with self._lock:
-            index = self._indexed()
+        index = self._indexed()
         basis = index.axes if isinstance(index, Cells) else None
         rows = index.sketches[:, :-1] if isinstance(index, Cells) and basis is not None else self.points
         axes = principal_axes(rows[sample_rows(self.n_rows, SAMPLE_ROWS)], d, n_jobs=self.n_jobs)[1]
@@ -166,9 +160,20 @@ class Neighbours:
             scores = fix_signs((vectors[:, real] / np.sqrt(values[real])).T @ inner).T
         return np.pad(scores, ((0, 0), (0, d - scores.shape[1])))
 
+    def _search(self, k: int) -> None:
+        with self._lock:
+            if self._keys.shape[1] >= k:  # another thread found them while this one waited
+                return
+            selves = np.arange(self.n_rows)
+            if self.points is None:
+                self._keys = self._search_matrix(self._matrix, selves, k)
+            else:
+                self._keys = self._indexed().search(self._rows, selves, k)
+
     def _indexed(self) -> Cells | Tree:
         if self._index is None:
-            self._index = self._kind(self._rows, self.n_jobs)
+            with self._lock:
+                self._index = self._index or self._kind(self._rows, self.n_jobs)
         return self._index
 
     def _in_units(self, table: Array) -> Rows:
@@ -203,7 +208,7 @@ class Neighbours:
         return {name: value for name, value in vars(self).items() if name != "_lock"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _lock=threading.Lock())
+        vars(self).update(state, _lock=threading.RLock())
 
 
 def sample_rows(n_rows: int, most: int) -> Array:
