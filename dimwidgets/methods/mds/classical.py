@@ -6,16 +6,17 @@ The data's inner products B follow from the distances alone: B = -J D² J / 2, w
 from functools import cached_property
 
 import numpy as np
+from scipy.linalg import orthogonal_procrustes
 from scipy.sparse.linalg import LinearOperator
 from scipy.spatial.distance import squareform
 
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.mds.pairs import inner_product_squares, shorten_paths, squares_times
 from dimwidgets.kernels.threads import interruptibly, serial_blas
-from dimwidgets.methods.axes import fix_signs, leading_eigenpairs, principal_axes, principal_scores
+from dimwidgets.methods.axes import fix_signs, principal_axes, principal_scores
+from dimwidgets.methods.base.scaling import ROUNDING, double_centre, landmark_scaling, positive_part
 from dimwidgets.methods.mds.pairs import Pairs
 
-ROUNDING = 1e-12  # an eigenvalue below this share of the largest is zero
 LANDMARKS = 400
 LARGEST_SCATTER = 2000  # columns; with more, the map is found sooner without XᵀX
 
@@ -83,7 +84,7 @@ class Spectrum:
             values = principal_axes(data)[0] * (len(data) - 1)
             return np.pad(values, (0, len(data) - len(values)))
         with serial_blas():
-            values = interruptibly(np.linalg.eigvalsh, _double_centre(squareform(data**2)))[::-1]
+            values = interruptibly(np.linalg.eigvalsh, double_centre(squareform(data**2)))[::-1]
         return np.where(np.abs(values) > ROUNDING * values[0], values, 0.0)
 
 
@@ -91,13 +92,7 @@ def rotate_onto(embedding: Array, reference: Array) -> Array:
     """Turn, mirror and shift `embedding` to lie as close to `reference` as it can (Procrustes)."""
     moving, centre = embedding - embedding.mean(axis=0), reference.mean(axis=0)
     with serial_blas():
-        left, _, right = np.linalg.svd(moving.T @ (reference - centre))
-        return np.asarray(moving @ (left @ right) + centre)
-
-
-def _double_centre(squares: Array) -> Array:
-    means = squares.mean(axis=0)
-    return np.asarray((means + means[:, None] - means.mean() - squares) / 2)
+        return np.asarray(moving @ orthogonal_procrustes(moving, reference - centre)[0] + centre)
 
 
 def _squares_times(pairs: Pairs, vector: Array) -> Array:
@@ -114,32 +109,20 @@ def _inner_products_times(pairs: Pairs, columns: Array) -> Array:
     return np.asarray((product.mean(axis=0) - product) / 2)
 
 
-def _positive_part(inner_products: Array | LinearOperator, dimensions: int) -> tuple[Array, Array]:
-    """The roots of the leading eigenvalues, and their vectors. No real coordinate has a negative one."""
-    values, vectors = leading_eigenpairs(inner_products, dimensions)
-    real = values > ROUNDING * values[0]
-    return np.sqrt(values[real]), vectors[:, real]
-
-
 def _complete_map(pairs: Pairs, dimensions: int) -> Array:
     if pairs.n <= max(LANDMARKS, 25 * dimensions):
-        inner_products = _double_centre((pairs.table / pairs.unit) ** 2)
+        inner_products = double_centre((pairs.table / pairs.unit) ** 2)
     else:
         inner_products = LinearOperator(pairs.shape, lambda v: _inner_products_times(pairs, v), dtype=float)
-    roots, vectors = _positive_part(inner_products, dimensions)
+    roots, vectors = positive_part(inner_products, dimensions)
     return np.asarray(vectors * roots)
 
 
 def _landmark_map(pairs: Pairs, dimensions: int) -> Array:
-    """Scale a few hundred rows, and place the rest by their paths to those (de Silva and Tenenbaum 2004)."""
+    """With pairs missing, the shortest paths to a few hundred landmark rows stand in for distances."""
     landmarks = np.random.default_rng(0).permutation(pairs.n)[:LANDMARKS]
     paths = np.full((pairs.n, len(landmarks)), np.inf, np.float32)
     paths[landmarks, np.arange(len(landmarks))] = 0
     while sum(pairs.over_rows(shorten_paths, pairs.packed, paths, in_order=True)):
         pass
-    squares = paths.astype(float) ** 2
-    among = (squares[landmarks] + squares[landmarks].T) / 2
-    if not among.any():  # chains of zeros link every row
-        return np.zeros((pairs.n, dimensions))
-    roots, vectors = _positive_part(_double_centre(among), dimensions)
-    return np.asarray((squares.mean(axis=0) - squares) @ (vectors / roots) / 2)
+    return landmark_scaling(paths.astype(float) ** 2, landmarks, dimensions)

@@ -9,9 +9,10 @@ import numpy as np
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.neighbours import Rows, products_to_squared
 from dimwidgets.kernels.threads import over_blocks, serial_blas
-from dimwidgets.methods.axes import column_means, fix_signs, leading_eigenpairs, principal_axes, project
+from dimwidgets.methods.axes import column_means, fix_signs, principal_axes, project
 from dimwidgets.methods.base.dissimilarities import as_dissimilarities
 from dimwidgets.methods.base.inputs import as_features, as_table, check_choice, check_number, check_size
+from dimwidgets.methods.base.scaling import landmark_scaling
 from dimwidgets.methods.neighbours.spatial import Cells, Tree, as_keys, split_keys, take
 
 METRICS = ("euclidean", "cosine", "precomputed")
@@ -149,15 +150,11 @@ class Neighbours:
         return project(rows, column_means(rows), np.pad(axes, ((0, d - len(axes)), (0, 0))), self.n_jobs)
 
     def _landmark_scores(self, d: int) -> Array:
-        """Classical scaling of some rows, and the rest placed from those (de Silva and Tenenbaum, 2004)."""
         landmarks = sample_rows(self.n_rows, LANDMARKS)
-        inner = -0.5 * self.squared_distances(landmarks).astype(np.float64)
-        inner -= inner.mean(axis=0)
-        inner -= inner[:, landmarks].mean(axis=1, keepdims=True)
+        squares = self.squared_distances(landmarks).T.astype(np.float64)
         with serial_blas():
-            values, vectors = leading_eigenpairs(inner[:, landmarks], d)
-            real = values > 1e-6 * values[0]
-            scores = fix_signs((vectors[:, real] / np.sqrt(values[real])).T @ inner).T
+            scores = landmark_scaling(squares, landmarks, d, rounding=1e-6)  # the squares were float32
+        scores = fix_signs((scores - scores[landmarks].mean(axis=0)).T).T
         return np.pad(scores, ((0, 0), (0, d - scores.shape[1])))
 
     def _search(self, k: int) -> None:
