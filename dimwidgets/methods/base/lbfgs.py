@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,10 +12,11 @@ from dimwidgets.kernels.threads import serial_blas
 MEMORY = 10
 PATIENCE = 3  # the run ends when this many iterations together gain less than `tol`
 FIRST_STEP, LONGEST_STEP = 0.2, 0.5  # as shares of the point's size
-MOST_TRIES = 10
-SUFFICIENT = 1e-4  # the share of the promised fall that a step must deliver
+STEP_LENGTHS = 0.3 ** np.arange(10)  # what the line search tries, as shares of the proposed step
+SUFFICIENT = 1e-4  # a step must lower the loss by this share of what the slope predicts
 
 Objective = Callable[[Array], tuple[float, Array]]
+Extra = TypeVar("Extra")
 
 
 class Curvature:
@@ -28,23 +30,23 @@ class Curvature:
         self.precondition = precondition
 
     def learn(self, step: Array, change: Array) -> bool:
-        """Remember a step, unless the loss curves downwards along it, which no bowl can describe."""
-        if (bend := dot(step, change)) > 0:
-            self.steps.append((step, change, bend))
-        return bend > 0
+        """Remember a step, unless the loss curves downwards along it: H must stay positive definite."""
+        if (curvature := dot(step, change)) > 0:
+            self.steps.append((step, change, curvature))
+        return curvature > 0
 
     def direction(self, gradient: Array) -> Array:
         """-H⁻¹ gradient, by the two-loop recursion."""
         rest, shares = -gradient, []
-        for step, change, bend in reversed(self.steps):
-            shares.append(dot(step, rest) / bend)
+        for step, change, curvature in reversed(self.steps):
+            shares.append(dot(step, rest) / curvature)
             rest -= shares[-1] * change
         direction = self.precondition(rest)
         if self.steps:
-            _, change, bend = self.steps[-1]
-            direction *= bend / dot(change, self.precondition(change))
-        for step, change, bend in self.steps:
-            direction += (shares.pop() - dot(change, direction) / bend) * step
+            _, change, curvature = self.steps[-1]
+            direction *= curvature / dot(change, self.precondition(change))
+        for step, change, curvature in self.steps:
+            direction += (shares.pop() - dot(change, direction) / curvature) * step
         return direction
 
 
@@ -73,7 +75,7 @@ def minimise(
                 return
             whole = size(point) / length
             direction *= min(1, LONGEST_STEP * whole) if curvature.steps else FIRST_STEP * whole
-            found = _backtrack(objective, point, loss, gradient, direction)
+            found = backtrack(objective, point, loss, gradient, direction, STEP_LENGTHS)
             if found is None:
                 if not curvature.steps:
                     return
@@ -87,13 +89,22 @@ def minimise(
         yield point, loss
 
 
-def _backtrack(
-    objective: Objective, point: Array, loss: float, gradient: Array, step: Array
-) -> tuple[Array, float, Array] | None:
-    """Shorten `step` until the loss falls enough; return it with the loss and gradient there."""
-    for _ in range(MOST_TRIES):
-        new_loss, new_gradient = objective(point + step)
-        if new_loss < loss + SUFFICIENT * min(0.0, dot(gradient, step)):
-            return step, new_loss, new_gradient
-        step = 0.3 * step
+def backtrack(
+    evaluate: Callable[[Array], tuple[float, Extra]],
+    point: Array,
+    loss: float,
+    gradient: Array,
+    direction: Array,
+    lengths: Array,
+) -> tuple[Array, float, Extra] | None:
+    """The line search: the first step `length * direction` that lowers the loss enough (Armijo's rule).
+
+    Returns the step and what `evaluate` gave there, or None if none of the `lengths` will do.
+    """
+    slope = min(0.0, dot(gradient, direction))
+    for length in lengths.tolist():
+        step = length * direction
+        new_loss, extra = evaluate(point + step)
+        if new_loss < loss + SUFFICIENT * length * slope:
+            return step, new_loss, extra
     return None

@@ -6,19 +6,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from dimwidgets.arrays import Array
-from dimwidgets.methods.base.lbfgs import Curvature, dot
+from dimwidgets.methods.base.lbfgs import Curvature, backtrack, dot
 from dimwidgets.methods.mds.stress import Evaluation, Stress
 
 MEMORY = 8  # recent steps from which the curvature is estimated
 PATIENCE = 10  # steps over which progress is judged
-STRIDE = 0.25  # of the map's radius: a longer step would look like a jump
+LONGEST_STEP = 0.25  # of the map's radius: a longer step would look like a jump
 
 
 def descend(stress: Stress, here: Evaluation, tol: float) -> Iterator[tuple[Evaluation, bool]]:
     """Each step from `here`, and whether it is the last: progress has fallen to `tol` a step, or ceased."""
-    curvature = Curvature(MEMORY, stress.yielding)
+    curvature = Curvature(MEMORY, stress.precondition)
     values = deque([here.value], maxlen=PATIENCE + 1)
-    shown, unseen = here, 0
+    shown, skipped = here, 0
     while True:
         length = 1 if curvature.steps else here.norm / 2  # at first, the step of SMACOF
         there = _search(stress, here, length * curvature.direction(here.gradient))
@@ -31,26 +31,26 @@ def descend(stress: Stress, here: Evaluation, tol: float) -> Iterator[tuple[Eval
         curvature.learn(there.axes - here.axes, there.gradient - here.gradient)
         here = there
         values.append(here.value)
-        settled = len(values) > PATIENCE and values[0] - here.value <= PATIENCE * tol * here.value
-        # Where the quoted stress is not the one descended, steps that raise it stay unseen.
-        shown, unseen = (here, 0) if here.loss <= shown.loss else (shown, unseen + 1)
-        settled = settled or unseen > 10 * PATIENCE
-        if settled or not unseen:
-            yield shown, settled
-        if settled:
+        converged = len(values) > PATIENCE and values[0] - here.value <= PATIENCE * tol * here.value
+        # Non-metric MDS may minimise a `value` other than the reported `loss`: skip maps where that rises.
+        shown, skipped = (here, 0) if here.loss <= shown.loss else (shown, skipped + 1)
+        converged = converged or skipped > 10 * PATIENCE
+        if converged or not skipped:
+            yield shown, converged
+        if converged:
             return
 
 
 def _search(stress: Stress, here: Evaluation, direction: Array) -> Evaluation | None:
-    """The first of ever shorter steps that lowers the stress enough (Armijo's rule)."""
-    slope = dot(here.gradient, direction)
-    if here.value < stress.exact or not slope < 0:
+    """The map after a line search along `direction`, or None if no step lowers the stress."""
+    if here.value < stress.exact or not dot(here.gradient, direction) < 0:
         return None
-    spread = here.axes - here.axes.mean(axis=1, keepdims=True)
-    length = min(1.0, STRIDE * np.sqrt(dot(spread, spread) / dot(direction, direction)))
-    for _ in range(8):
-        there = stress.evaluate(here.axes + length * direction)
-        if there.value < here.value + 1e-4 * length * slope:
-            return there
-        length /= 3
-    return None
+
+    def evaluate(axes: Array) -> tuple[float, Evaluation]:
+        there = stress.evaluate(axes)
+        return there.value, there
+
+    centred = here.axes - here.axes.mean(axis=1, keepdims=True)
+    longest = min(1.0, LONGEST_STEP * np.sqrt(dot(centred, centred) / dot(direction, direction)))
+    found = backtrack(evaluate, here.axes, here.value, here.gradient, direction, longest / 3 ** np.arange(8))
+    return found[2] if found else None

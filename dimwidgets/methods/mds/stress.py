@@ -50,34 +50,35 @@ class Stress:
         """Each row's weighted sum of squared errors."""
         return np.asarray(self._sums(embedding.T / self.pairs.unit)[1][-1])
 
-    def yielding(self, forces: Array) -> Array:
-        """How far each point gives way to a force, if its pairs are springs and all else stands still.
+    def precondition(self, gradient: Array) -> Array:
+        """Divide each point's gradient by the summed weight of its pairs: a diagonal preconditioner.
 
         With equal weights this makes a gradient step the Guttman transform of SMACOF (de Leeuw 1977).
         """
-        moves = np.zeros_like(forces)
-        for leader, softness in self._groups:
+        moves = np.zeros_like(gradient)
+        for leader, inverse in self._groups:
             if leader is None:
-                moves += forces * softness
+                moves += gradient * inverse
             else:
-                moves += [(np.bincount(leader, axis, len(axis)) * softness)[leader] for axis in forces]
+                moves += [(np.bincount(leader, axis, len(axis)) * inverse)[leader] for axis in gradient]
         return moves
 
     def _quoted(self, value: float) -> float:
         return float(np.sqrt(value))
 
     def _leaders(self) -> list[Array]:
-        """Ways to group the rows that should move as one."""
+        """Ways to group rows that should move as one; each gives, for every row, its group's first row."""
         return [self.pairs.twins]
 
     @cached_property
     def _groups(self) -> list[tuple[Array | None, Array]]:
+        """For each grouping: each row's group (None if all are alone), and 1 / each group's weight."""
         pairs, groups = self.pairs, []
         for leader in self._leaders():
             weights = np.add.reduce(pairs.over_rows(outside_weights, pairs.packed, self.floor, leader))
-            stiffness = np.bincount(leader, weights, pairs.n)
-            softness = np.divide(1, stiffness, out=np.zeros(pairs.n), where=stiffness > 0)
-            groups.append((None if (leader == np.arange(pairs.n)).all() else leader, softness))
+            totals = np.bincount(leader, weights, pairs.n)
+            inverse = np.divide(1, totals, out=np.zeros(pairs.n), where=totals > 0)
+            groups.append((None if (leader == np.arange(pairs.n)).all() else leader, inverse))
         return groups
 
     @cached_property
@@ -108,7 +109,7 @@ class Sammon(Stress):
         return float(np.where(deltas > 0, deltas, np.inf).min())
 
     def _leaders(self) -> list[Array]:
-        """Very close rows hold each other too stiffly for either to move alone, so they also move as one."""
+        """A very close pair's weight 1 / δ would allow both rows only tiny steps, so they also move as one."""
         pairs = self.pairs
         reach = pairs.typical / pairs.n
         return [pairs.twins, pairs.leaders(reach)[pairs.twins]] if self.floor < reach else [pairs.twins]
