@@ -162,7 +162,7 @@ def elbow_curve(shares: ArrayLike) -> Array:
 
 
 def elbow_rank(shares: ArrayLike) -> int:
-    """The number of components before the elbow, the peak of `elbow_curve`, where the rubble begins."""
+    """The number of components before the elbow, the peak of `elbow_curve`, where the scree plot levels off."""
     return max(1, int(elbow_curve(shares).argmax()))
 
 
@@ -208,9 +208,9 @@ def _hidden_cell_errors(rows: Array, axes: Array) -> Array:
     overlap = (2 * np.tril(products, -1) + np.diag(products.diagonal())) @ axes
     unexplained = (rows**2).sum(axis=0)
     residuals = np.maximum(unexplained + np.cumsum(axes * (overlap - 2 * scores.T @ rows), axis=0), 0)
-    slack = 1 - np.cumsum(axes**2, axis=0)
-    alone = slack < 1e-6  # a column with an axis to itself: the others say nothing about it
-    errors = np.where(alone, unexplained, residuals / np.where(alone, 1, slack) ** 2)
+    leverage = np.cumsum(axes**2, axis=0)
+    alone = 1 - leverage < 1e-6  # a column with an axis to itself: the others say nothing about it
+    errors = np.where(alone, unexplained, residuals / np.where(alone, 1, 1 - leverage) ** 2)
     return np.append(unexplained.sum(), errors.sum(axis=1))
 
 

@@ -32,7 +32,7 @@ def _find(pairs: Pairs) -> Array:
     most = min(MOST_FAR, max(1, pairs.n // 20))
     some = pairs.rows_of(np.linspace(0, pairs.n - 1, 5).astype(int))
     inwards = np.argsort(-np.sort(some, axis=0)[2], kind="stable")
-    # The next rows inwards stand for all the rest, since the longest distance ends at the rim.
+    # Only the outermost rows are measured: the longest distance among the rest starts at one of them.
     rim = pairs.rows_of(inwards[: 2 * most + 2])
     deep = rim[:, inwards[most:]]
     rim = np.column_stack([rim[:, inwards[:most]], deep.min(axis=1), deep.max(axis=1)])

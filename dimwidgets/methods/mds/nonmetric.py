@@ -17,7 +17,7 @@ from dimwidgets.methods.mds.pairs import Pairs
 from dimwidgets.methods.mds.stress import Evaluation, Stress, added_up, as_packed
 
 SHEPARD_PAIRS = 3000
-TETHER = 0.03  # the weight of the metric misfit in a two-sided table
+METRIC_WEIGHT = 0.03  # of the metric penalty that a bipartite table needs; see `NonMetric`
 CHUNK = 2**15  # ranked pairs that are handled together, within the cache
 
 
@@ -35,8 +35,8 @@ class NonMetric(Stress):
 
     Pairs with equal δ may get different targets (Kruskal's primary rule).
 
-    If every known pair joins two sides, such as strains and sera, two distant clumps have a Stress-1 near 0
-    whatever the data say. The descent then also counts a little of the metric misfit, Σ (d - b δ)² for the
+    If the known pairs are bipartite, as between virus strains and sera, two distant clumps have a Stress-1
+    near 0 whatever the data say. The descent then adds a small metric penalty, Σ (d - b δ)² / Σ d² for the
     best b, which rules the clumps out.
 
     A far outlier fills Σ d² by itself, so Stress-1 falls to 0 as the other rows shrink to a point, in any
@@ -53,8 +53,8 @@ class NonMetric(Stress):
         self._tie_ends = np.append(np.flatnonzero(values[1:] != values[:-1]) + 1, len(values))
         self._first, self._second = (rows[self._order] for rows in _triangle(pairs.n))
         self._deltas = pairs.packed[self._order] if pairs.precomputed else values
-        two_sided = pairs.known <= pairs.n**2 / 4 and _two_sided(self._first, self._second, pairs.n)
-        self._tether = TETHER if two_sided else 0.0
+        bipartite = pairs.known <= pairs.n**2 / 4 and _is_bipartite(self._first, self._second, pairs.n)
+        self._metric_weight = METRIC_WEIGHT if bipartite else 0.0
         # A chunk ends where a tie does, so that it can sort its own ties.
         head = self._before_tail()
         reaches = np.append(np.arange(CHUNK, head, CHUNK), head)
@@ -103,32 +103,34 @@ class NonMetric(Stress):
         distances, targets = np.empty((2, len(self._order)), np.float32)
         pools = over_blocks(self._pool, len(self._chunks), 1, points, distances, n_jobs=self.pairs.n_jobs)
         squares, products, means, counts = zip(*pools, strict=True)
-        # Pooling the chunks' pools gives the isotonic regression of all pairs.
+        # The isotonic regression of all pairs equals that of the chunks' fitted levels, weighted by size.
         norm, product, weights = sum(squares), sum(products), np.concatenate(counts)
         pooled = np.concatenate(means)
         fitted, far = self._regress(points, pooled, weights)
         distances[self._tail], targets[self._tail] = far.distances, far.targets
         levels = np.split(fitted.astype(np.float32), np.cumsum([len(part) for part in counts])[:-1])
-        tether = self._tether
-        slope = product / self._norm if tether else 0.0
-        leash = tether * (1 - slope * product / norm)
+        metric_weight = self._metric_weight
+        slope = product / self._norm if metric_weight else 0.0
+        penalty = metric_weight * (1 - slope * product / norm)
         # The gradient needs the stress before it is summed: Σ (d - t)² = Σ d² - Σ t (2 d - t).
         explained = (weights * fitted * (2 * pooled - fitted)).sum() - far.misfit
-        ratio = np.float32(1 - explained / norm + leash - tether)
+        ratio = np.float32(1 - explained / norm + penalty - metric_weight)
 
         def pull(index: int, _: int) -> tuple[float, Array]:
             chunk = self._chunks[index]
             part = chunk.part
             targets[part] = np.repeat(levels[index], counts[index])
             chunk.unsort(distances[part], targets[part])
-            aims = targets[part] + tether * slope * self._deltas[part] if tether else targets[part]
+            aims = targets[part]
+            if metric_weight:
+                aims = aims + metric_weight * slope * self._deltas[part]
             listed = self._first[part], self._second[part], distances[part], targets[part], aims
             return listed_stress(points, *listed, ratio)
 
         total, forces = added_up(over_blocks(pull, len(self._chunks), 1, n_jobs=self.pairs.n_jobs))
         total, whole = total + far.misfit, norm + dot(far.distances, far.distances)
         gradient = (forces + far.forces) * (2 / norm)
-        evaluation = Evaluation(axes, total / norm + leash, gradient, norm, self._quoted(total / whole))
+        evaluation = Evaluation(axes, total / norm + penalty, gradient, norm, self._quoted(total / whole))
         evaluation.scale = (product + dot(far.distances, self._deltas[self._tail])) / whole or 1.0
         evaluation.sampled_targets = targets[self._ranks(SHEPARD_PAIRS)]
         return evaluation, distances, targets
@@ -196,7 +198,7 @@ def _triangle(n: int) -> tuple[Array, Array]:
     return np.repeat(rows, rows[::-1]), np.concatenate([rows[i + 1 :] for i in range(n)])
 
 
-def _two_sided(first: Array, second: Array, n: int) -> bool:
+def _is_bipartite(first: Array, second: Array, n: int) -> bool:
     """Whether each pair joins a row at an even number of hops from row 0 to one at an odd number."""
     graph = sparse.csr_array((np.ones(len(first)), (first, second)), shape=(n, n))
     side = sparse.csgraph.dijkstra(graph, directed=False, indices=0) % 2
