@@ -6,7 +6,8 @@ from scipy.spatial.distance import cdist
 from scipy.special import log_softmax
 
 from dimwidgets import SNE, TSNE
-from dimwidgets.methods.tsne.divergence import WEAK_REFRESH, as_coordinates
+from dimwidgets.methods.tsne.divergence import as_coordinates
+from dimwidgets.methods.tsne.reuse import WEAK_REFRESH, ReusedForces
 from tools.lessons import textbook
 
 random = np.random.default_rng(0)
@@ -112,12 +113,12 @@ def test_an_old_tree_is_still_accurate():
 
 
 @pytest.mark.parametrize("perplexity", [1, 30])
-def test_a_run_renews_the_strong_springs_at_once_and_the_weak_ones_in_turn(perplexity):
+def test_a_run_renews_the_strong_edges_at_once_and_the_weak_ones_in_turn(perplexity):
     before = clumps(2, 10)
     objective = TSNE(perplexity=perplexity).objective(np.vstack([before[:-200], before[[0] * 200]]))
-    Y, attraction = as_coordinates(before), objective.attraction_for_run()
-    np.testing.assert_allclose(attraction(Y, 2)[0], objective.attraction(Y, 2)[0], rtol=1e-3, atol=1e-8)
-    slack = objective.attraction(0 * Y, 2)[1]  # at distance 0 a spring's stiffness is its weight
-    stiffnesses = [attraction(0 * Y, 2)[1] for _ in range(WEAK_REFRESH)]
-    assert (stiffnesses[0] > 0.799 * slack).all()
-    np.testing.assert_allclose(stiffnesses[-1], slack, rtol=1e-5)
+    Y, attraction = as_coordinates(before), ReusedForces(objective, 2).attraction
+    np.testing.assert_allclose(attraction(0, Y)[0], objective.attraction(Y, 2)[:3], rtol=1e-3, atol=1e-8)
+    exact = objective.attraction(0 * Y, 2)[3]  # at distance 0 a point's degree is the sum of its 4 p_ij
+    degrees = [attraction(1 + step, 0 * Y)[1] for step in range(WEAK_REFRESH)]
+    assert (degrees[0] > 0.799 * exact).all()
+    np.testing.assert_allclose(degrees[-1], exact, rtol=1e-5)

@@ -1,7 +1,7 @@
 """The attraction between neighbours, which SNE and t-SNE share.
 
 A map is three rows of float32, one for each coordinate, with zeros in the rows that it does not use;
-`solid` says whether it uses the third. Two points at distance d have the similarity
+`is_3d` says whether it uses the third. Two points at distance d have the similarity
 w = (1 + d²/dof)^-dof: that is 1 / (1 + d²) at dof = 1, and SNE's exp(-d²) at dof = ∞.
 """
 
@@ -22,10 +22,10 @@ def point_at(Y: Array, i: int) -> Vector:
 
 
 @inlined
-def offset(point: Vector, Y: Array, j: int, solid: bool) -> Sums:
+def offset(point: Vector, Y: Array, j: int, is_3d: bool) -> Sums:
     """The vector from y_j to the point, and its squared length."""
     dx, dy = point[0] - Y[0, j], point[1] - Y[1, j]
-    dz = point[2] - Y[2, j] if solid else f32(0)
+    dz = point[2] - Y[2, j] if is_3d else f32(0)
     return dx, dy, dz, dx * dx + dy * dy + dz * dz
 
 
@@ -38,41 +38,41 @@ def pack(Y: Array, plane: Array) -> None:
 
 
 @inlined
-def _packed_offset(point: Vector, plane: Array, z: Array, j: int, solid: bool) -> Sums:
+def _packed_offset(point: Vector, plane: Array, z: Array, j: int, is_3d: bool) -> Sums:
     """As `offset`, from a packed map."""
     word = plane[j]
     dx = point[0] - np.uint32(word).view(np.float32)
     dy = point[1] - np.uint32(word >> np.uint64(32)).view(np.float32)
-    dz = point[2] - z[j] if solid else f32(0)
+    dz = point[2] - z[j] if is_3d else f32(0)
     return dx, dy, dz, dx * dx + dy * dy + dz * dz
 
 
 @inlined
 def pull_on(
-    point: Vector, columns: Array, p: Array, plane: Array, z: Array, dof: np.float32, solid: bool
+    point: Vector, columns: Array, p: Array, plane: Array, z: Array, dof: np.float32, is_3d: bool
 ) -> Sums:
-    """Σ_j k_j (y_j - y) and Σ_j k_j, for springs of stiffness k_j = p_j / (1 + d²/dof)."""
+    """Σ_j k_j (y_j - y) and Σ_j k_j, with the edge weights k_j = p_j / (1 + d²/dof)."""
     fx = fy = fz = total = f32(0)
     per_dof = f32(1) / dof
     for edge in range(len(columns)):
-        dx, dy, dz, squared = _packed_offset(point, plane, z, columns[edge], solid)
-        stiffness = p[edge] / (f32(1) + squared * per_dof)
-        fx -= stiffness * dx
-        fy -= stiffness * dy
-        fz -= stiffness * dz
-        total += stiffness
+        dx, dy, dz, squared = _packed_offset(point, plane, z, columns[edge], is_3d)
+        weight = p[edge] / (f32(1) + squared * per_dof)
+        fx -= weight * dx
+        fy -= weight * dy
+        fz -= weight * dz
+        total += weight
     return fx, fy, fz, total
 
 
 @kernel
 def attract(
-    start: int, stop: int, P: Edges, Y: Array, plane: Array, dof: np.float32, solid: bool, out: Array
+    start: int, stop: int, P: Edges, Y: Array, plane: Array, dof: np.float32, is_3d: bool, out: Array
 ) -> None:
-    """Rows 0 to 2 of `out` get the pull on each point, and row 3 the stiffness of its springs."""
+    """Rows 0 to 2 of `out` get the pull on each point, and row 3 its degree Σ_j k_j."""
     starts, columns, p = P
     for i in range(start, stop):
         edges = slice(starts[i], starts[i + 1])
-        if solid:  # a constant argument gives each case its own loop
+        if is_3d:  # a constant argument gives each case its own loop
             sums = pull_on(point_at(Y, i), columns[edges], p[edges], plane, Y[2], dof, True)
         else:
             sums = pull_on(point_at(Y, i), columns[edges], p[edges], plane, Y[2], dof, False)
@@ -81,7 +81,7 @@ def attract(
 
 @inlined
 def energy_at(point: Vector, columns: Array, p: Array, Y: Array, dof: np.float32) -> np.float32:
-    """-Σ_j p_j log w_j: the energy in one point's springs."""
+    """-Σ_j p_j log w_j: one point's share of the loss's attractive term."""
     total = f32(0)
     for edge in range(len(columns)):
         squared = offset(point, Y, columns[edge], True)[3]
@@ -90,7 +90,7 @@ def energy_at(point: Vector, columns: Array, p: Array, Y: Array, dof: np.float32
 
 
 @kernel
-def spring_energy(start: int, stop: int, P: Edges, Y: Array, dof: np.float32) -> float:
+def attraction_energy(start: int, stop: int, P: Edges, Y: Array, dof: np.float32) -> float:
     """-Σ p_ij log w_ij over these rows."""
     starts, columns, p = P
     total = 0.0

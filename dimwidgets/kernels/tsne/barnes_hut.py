@@ -153,7 +153,7 @@ def repel_groups(
     cells: Array,
     Y: Array,
     dof: np.float32,
-    solid: bool,
+    is_3d: bool,
     angle: float,
     out: Array,
 ) -> None:
@@ -163,7 +163,7 @@ def repel_groups(
     for group in groups[start:stop]:
         count = _list_sources(group, Y, order, nodes, cells, angle, core, sources)
         first, last = nodes[group, FIRST], nodes[group, LAST]
-        repel(0, last - first, sources, count, dof, solid, sums)
+        repel(0, last - first, sources, count, dof, is_3d, sums)
         for row in range(4):
             for place in range(first, last):
                 out[row, place] = sums[row, place - first]

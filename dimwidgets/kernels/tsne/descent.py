@@ -6,8 +6,8 @@ from dimwidgets.arrays import Array
 from dimwidgets.kernels.elementary import f32
 from dimwidgets.kernels.jit import inlined, kernel
 
-REACH = 0.1  # the longest step, as a share of the map's radius
-BRAKE = 0.9  # on a point that has overshot, so that the map settles without swaying
+LONGEST_STEP = 0.1  # as a share of the map's radius
+DAMPING = 0.9  # on the momentum of a point that moves uphill, so that the map settles without oscillating
 
 
 @inlined
@@ -25,20 +25,20 @@ def _radius(Y: Array) -> float:
 
 
 @kernel
-def advance(Y: Array, velocity: Array, kicks: Array, calm: Array, momentum: np.float32) -> None:
-    """v = momentum v + kick, then y = y + momentum v + kick, where a kick is -rate × gradient.
+def advance(Y: Array, velocity: Array, steps: Array, gains: Array, momentum: np.float32) -> None:
+    """v = momentum v + s, then y = y + momentum v + s, where s = gain × step and a step is -rate × gradient.
 
-    A point that turns back takes smaller kicks for a while, which ends any trembling: `calm` is the factor.
+    A point's gain falls when it reverses and then recovers towards 1, which ends any oscillation.
     """
-    longest = f32(REACH * _radius(Y))
+    longest = f32(LONGEST_STEP * _radius(Y))
     x, y, z, vx, vy, vz = Y[0], Y[1], Y[2], velocity[0], velocity[1], velocity[2]
     for i in range(len(x)):
-        kx, ky, kz = calm[i] * kicks[0, i], calm[i] * kicks[1, i], calm[i] * kicks[2, i]
-        kept = momentum if kx * vx[i] + ky * vy[i] + kz * vz[i] >= 0 else f32(BRAKE) * momentum
-        ux, uy, uz = kept * vx[i] + kx, kept * vy[i] + ky, kept * vz[i] + kz
-        dx, dy, dz = momentum * ux + kx, momentum * uy + ky, momentum * uz + kz
+        sx, sy, sz = gains[i] * steps[0, i], gains[i] * steps[1, i], gains[i] * steps[2, i]
+        kept = momentum if sx * vx[i] + sy * vy[i] + sz * vz[i] >= 0 else f32(DAMPING) * momentum
+        ux, uy, uz = kept * vx[i] + sx, kept * vy[i] + sy, kept * vz[i] + sz
+        dx, dy, dz = momentum * ux + sx, momentum * uy + sy, momentum * uz + sz
         share = longest / max(np.sqrt(dx * dx + dy * dy + dz * dz), longest)
         turned = ux * vx[i] + uy * vy[i] + uz * vz[i] < 0
-        calm[i] = max(f32(0.7) * calm[i], f32(0.02)) if turned else min(f32(1.02) * calm[i], f32(1))
+        gains[i] = max(f32(0.7) * gains[i], f32(0.02)) if turned else min(f32(1.02) * gains[i], f32(1))
         vx[i], vy[i], vz[i] = share * ux, share * uy, share * uz
         x[i], y[i], z[i] = x[i] + share * dx, y[i] + share * dy, z[i] + share * dz

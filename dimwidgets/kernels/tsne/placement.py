@@ -20,7 +20,7 @@ def place(
     sources: Array,
     plane: Array,
     dof: np.float32,
-    solid: bool,
+    is_3d: bool,
     out: Array,
 ) -> None:
     """Move each new point down its own KL(p‖q), where p and q run over the fitted points."""
@@ -32,12 +32,12 @@ def place(
             if energy < lowest:
                 point, lowest = point_at(sources, j), energy
         for _ in range(STEPS):
-            ax, ay, az, stiffness = pull_on(point, indices[i], p[i], plane, sources[2], dof, True)
-            rx, ry, rz, total = push_on(point, sources, sources.shape[1], dof, solid)
+            ax, ay, az, degree = pull_on(point, indices[i], p[i], plane, sources[2], dof, True)
+            rx, ry, rz, total = push_on(point, sources, sources.shape[1], dof, is_3d)
             total = max(total, f32(1e-30))
             point = (
-                point[0] + (ax + rx / total) / stiffness,
-                point[1] + (ay + ry / total) / stiffness,
-                point[2] + (az + rz / total) / stiffness,
+                point[0] + (ax + rx / total) / degree,
+                point[1] + (ay + ry / total) / degree,
+                point[2] + (az + rz / total) / degree,
             )
         out[i, 0], out[i, 1], out[i, 2] = point

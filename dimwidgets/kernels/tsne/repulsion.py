@@ -9,10 +9,10 @@ from dimwidgets.kernels.tsne.attraction import Sums, Vector, offset, point_at
 
 
 @inlined
-def _push(point: Vector, sources: Array, count: int, dof: np.float32, solid: bool, cauchy: bool) -> Sums:
+def _push(point: Vector, sources: Array, count: int, dof: np.float32, is_3d: bool, cauchy: bool) -> Sums:
     fx = fy = fz = total = f32(0)
     for j in range(count):
-        dx, dy, dz, squared = offset(point, sources, j, solid)
+        dx, dy, dz, squared = offset(point, sources, j, is_3d)
         base = f32(1) / (f32(1) + (squared if cauchy else squared / dof))
         w = sources[3, j] * (base if cauchy else exp32(dof * log32(base)))
         fx += w * base * dx
@@ -23,23 +23,23 @@ def _push(point: Vector, sources: Array, count: int, dof: np.float32, solid: boo
 
 
 @kernel
-def push_on(point: Vector, sources: Array, count: int, dof: np.float32, solid: bool) -> Sums:
+def push_on(point: Vector, sources: Array, count: int, dof: np.float32, is_3d: bool) -> Sums:
     """Σ_j m_j w_j (y - y_j) / (1 + d²/dof) and Σ_j m_j w_j over `count` sources, with masses m in row 3."""
     if dof != 1:  # constant arguments give each case its own loop
         return _push(point, sources, count, dof, True, False)
-    if solid:
+    if is_3d:
         return _push(point, sources, count, dof, True, True)
     return _push(point, sources, count, dof, False, True)
 
 
 @kernel
 def repel(
-    start: int, stop: int, sources: Array, count: int, dof: np.float32, solid: bool, out: Array
+    start: int, stop: int, sources: Array, count: int, dof: np.float32, is_3d: bool, out: Array
 ) -> None:
-    """t-SNE's push on some of the sources from all the others. The caller's own `sources` is borrowed."""
+    """t-SNE's push on some of the sources from all the others. It writes to `sources`: one a thread."""
     for i in range(start, stop):
         sources[3, i] = 0  # no point repels itself
-        out[0, i], out[1, i], out[2, i], out[3, i] = push_on(point_at(sources, i), sources, count, dof, solid)
+        out[0, i], out[1, i], out[2, i], out[3, i] = push_on(point_at(sources, i), sources, count, dof, is_3d)
         sources[3, i] = 1
 
 

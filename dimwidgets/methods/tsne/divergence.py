@@ -2,46 +2,24 @@
 
 With q = w / Z, the loss is Σ p log p - Σ p log w + log Z. The middle term pulls neighbours together,
 and the last pushes all points apart. A method supplies only that last term.
+A map `Y` has one row for each axis; see `as_coordinates`.
 """
 
 from collections.abc import Callable
 from functools import cached_property
-from itertools import count
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.threads import over_blocks
-from dimwidgets.kernels.tsne.attraction import Edges, attract, pack, spring_energy
-from dimwidgets.kernels.tsne.springs import strong_springs
+from dimwidgets.kernels.tsne.attraction import Edges, attract, attraction_energy, pack
 from dimwidgets.methods.affinities import Affinities
 from dimwidgets.methods.base.forces import Explanation
 from dimwidgets.methods.base.inputs import check_number
 
 EDGES_PER_BLOCK = 150_000
 PAIRS_PER_BLOCK = 900_000
-WEAK_REFRESH = 8  # for how many steps the pull of the weak springs serves
-
-
-def as_coordinates(embedding: Array) -> Array:
-    """A map as the kernels read it: three float32 rows, with zeros for the axes that it lacks."""
-    Y = np.zeros((3, len(embedding)), np.float32)
-    Y[: embedding.shape[1]] = embedding.T
-    return Y
-
-
-def packed(Y: Array) -> Array:
-    """The first two coordinates as the attraction reads them."""
-    plane = np.empty(Y.shape[1], np.uint64)
-    pack(Y, plane)
-    return plane
-
-
-def even_block(items: int, cost: int, cost_per_block: int) -> int:
-    """The length of a block when `items` share `cost`: one block, or an even number up to 256."""
-    blocks = min(max(1, cost // (2 * cost_per_block) * 2), 256)
-    return -(-items // blocks)
 
 
 class Divergence:
@@ -49,7 +27,7 @@ class Divergence:
 
     dof = np.inf  # of the similarity w = (1 + d²/dof)^-dof, which is exp(-d²) in the limit
     joint = True  # whether P and Q sum to 1 as a whole, or in each row
-    refresh = 1  # for how many steps of the descent one repulsion serves
+    refresh = 1  # a run recomputes the repulsion every this many steps
 
     def __init__(self, affinities: Affinities, n_jobs: int | None) -> None:
         self.affinities, self.n_jobs = affinities, n_jobs
@@ -65,51 +43,32 @@ class Divergence:
         """`repulsion` for the maps of one run in turn, which may reuse work from one to the next."""
         return self.repulsion
 
-    def attraction(self, Y: Array, dims: int) -> tuple[Array, Array]:
-        """The pull 4 Σ_j p_ij (y_j - y_i) / (1 + d²/dof) on each point, and the stiffness of its springs."""
-        sums = 4 * self._pull(self.affinities.edges, Y, dims)
-        return sums[:3], sums[3]
+    def attraction(self, Y: Array, dims: int, edges: Edges | None = None) -> Array:
+        """With k_ij = 4 p_ij / (1 + d²/dof): the pull Σ_j k_ij (y_j - y_i), and in row 3 the degree Σ_j k_ij.
 
-    def attraction_for_run(self) -> Callable[[Array, int], tuple[Array, Array]]:
-        """`attraction` for the maps of one run in turn.
-
-        Most springs are weak and long, so their pull changes slowly. A run that reuses its repulsion
-        reuses that too, as molecular dynamics does with its slow forces (Streett and others, 1978).
+        The sums run over `edges`, by default all of P's.
         """
-        if self.refresh == 1:
-            return self.attraction
-        strong = strong_springs(self.affinities.edges)
-        steps, weak = count(), np.empty(0)
-
-        def attraction(Y: Array, dims: int) -> tuple[Array, Array]:
-            nonlocal weak
-            sums = self._pull(strong, Y, dims)
-            if next(steps) % WEAK_REFRESH == 0:
-                weak = self._pull(self.affinities.edges, Y, dims) - sums
-            sums += weak
-            sums *= 4
-            return sums[:3], sums[3]
-
-        return attraction
-
-    def _pull(self, edges: Edges, Y: Array, dims: int) -> Array:
+        edges = edges or self.affinities.edges
         sums = np.empty((4, self.n_rows), np.float32)
         block = even_block(self.n_rows, len(edges[1]), EDGES_PER_BLOCK)
         inputs = (edges, Y, packed(Y), np.float32(self.dof), dims == 3, sums)
         over_blocks(attract, self.n_rows, block, *inputs, n_jobs=self.n_jobs)
+        sums *= 4
         return sums
 
     def loss(self, embedding: ArrayLike) -> float:
         """KL(P‖Q) of a map of shape (n_rows, 1 to 3), in nats; for conditional SNE, the sum over the rows."""
         Y, dims = self._read(embedding)
         inputs = (self.affinities.edges, Y, np.float32(self.dof))
-        energy = sum(over_blocks(spring_energy, self.n_rows, self._edge_block, *inputs, n_jobs=self.n_jobs))
+        energy = sum(
+            over_blocks(attraction_energy, self.n_rows, self._edge_block, *inputs, n_jobs=self.n_jobs)
+        )
         return max(self._mass * (energy + self.repulsion(Y, dims)[1]) - self._entropy, 0.0)
 
     def forces(self, embedding: ArrayLike) -> tuple[Array, Array]:
         """The attraction and the repulsion on each point, both shaped like the map."""
         Y, dims = self._read(embedding)
-        pull, push = self.attraction(Y, dims)[0], self.repulsion(Y, dims)[0]
+        pull, push = self.attraction(Y, dims), self.repulsion(Y, dims)[0]
         return self._mass * pull[:dims].T.astype(float), self._mass * push[:dims].T.astype(float)
 
     def gradient(self, embedding: ArrayLike) -> Array:
@@ -146,3 +105,23 @@ class Divergence:
         if not np.isfinite(points).all():
             raise ValueError("The map holds NaN or infinity.")
         return as_coordinates(points), points.shape[1]
+
+
+def as_coordinates(embedding: Array) -> Array:
+    """A map as the kernels read it: three float32 rows, with zeros for the axes that it lacks."""
+    Y = np.zeros((3, len(embedding)), np.float32)
+    Y[: embedding.shape[1]] = embedding.T
+    return Y
+
+
+def packed(Y: Array) -> Array:
+    """The first two coordinates as the attraction reads them."""
+    plane = np.empty(Y.shape[1], np.uint64)
+    pack(Y, plane)
+    return plane
+
+
+def even_block(items: int, cost: int, cost_per_block: int) -> int:
+    """The length of a block when `items` share `cost`: one block, or an even number up to 256."""
+    blocks = min(max(1, cost // (2 * cost_per_block) * 2), 256)
+    return -(-items // blocks)

@@ -29,21 +29,25 @@ class StudentDivergence(Divergence):
     def __init__(self, affinities: Affinities, dof: float, method: str, n_jobs: int | None) -> None:
         super().__init__(affinities, n_jobs)
         self.dof, self.method = dof, method
-        self.refresh = 1 if self._is_exact(EXACT_STEP_ROWS) else 2
+        self.refresh = 2 if self._tree_above(EXACT_STEP_ROWS) else 1
 
-    def repulsion(self, Y: Array, dims: int) -> tuple[Array, float]:
-        return _normalised(self._summer(EXACT_LOSS_ROWS), Y, dims)
+    def repulsion(self, Y: Array, dims: int, tree: Tree | None = None) -> tuple[Array, float]:
+        """The push 4 Σ_j q_ij (y_i - y_j) / (1 + d²/dof) on each point, and log Z."""
+        tree = tree or self._tree_above(EXACT_LOSS_ROWS)
+        sums = tree.sums(Y, dims) if tree else self._exact_sums(Y, dims)
+        Z = max(float(sums[3].sum(dtype=np.float64)), 1e-30)
+        return sums[:3] * (4 / Z), float(np.log(Z))
 
     def repulsion_for_run(self) -> Callable[[Array, int], tuple[Array, float]]:
-        return partial(_normalised, self._summer(EXACT_STEP_ROWS))
+        return partial(self.repulsion, tree=self._tree_above(EXACT_STEP_ROWS))
 
-    def _is_exact(self, most_rows: int) -> bool:
-        return self.method == "exact" or (self.method == "auto" and self.n_rows <= most_rows)
+    def _tree_above(self, n_rows: int) -> Tree | None:
+        """A Barnes-Hut tree if `method` asks for one, or if it is "auto" and there are more rows."""
+        is_exact = self.method == "exact" or (self.method == "auto" and self.n_rows <= n_rows)
+        return None if is_exact else Tree(self.dof, self.n_jobs)
 
-    def _summer(self, most_rows: int) -> Callable[[Array, int], Array]:
-        return self._all_pairs if self._is_exact(most_rows) else Tree(self.dof, self.n_jobs).sums
-
-    def _all_pairs(self, Y: Array, dims: int) -> Array:
+    def _exact_sums(self, Y: Array, dims: int) -> Array:
+        """As `Tree.sums`, over all pairs."""
         sums = np.empty((4, self.n_rows), np.float32)
 
         def block(start: int, stop: int) -> None:
@@ -51,18 +55,6 @@ class StudentDivergence(Divergence):
 
         over_blocks(block, self.n_rows, self._pair_block, n_jobs=self.n_jobs)
         return sums
-
-
-def _normalised(summed: Callable[[Array, int], Array], Y: Array, dims: int) -> tuple[Array, float]:
-    sums = summed(Y, dims)
-    Z = max(float(sums[3].sum(dtype=np.float64)), 1e-30)
-    return sums[:3] * (4 / Z), float(np.log(Z))
-
-
-def _with_masses(Y: Array) -> Array:
-    sources = np.ones((4, Y.shape[1]), np.float32)
-    sources[:3] = Y
-    return sources
 
 
 class TSNE(NeighbourEmbedding):
@@ -160,3 +152,10 @@ class TSNE(NeighbourEmbedding):
         inputs = (indices.astype(np.uint32), p, sources, packed(sources), self._dof, dims == 3, placed)
         over_blocks(place, len(rows), 1 + 20 * PAIRS_PER_BLOCK // (STEPS * n), *inputs, n_jobs=self.n_jobs)
         return np.where(squared[:, :1] == 0, self.embedding_[indices[:, 0]], placed[:, :dims])
+
+
+def _with_masses(Y: Array) -> Array:
+    """The map with a fourth row of ones: the kernels weigh each source by how many points it stands for."""
+    sources = np.ones((4, Y.shape[1]), np.float32)
+    sources[:3] = Y
+    return sources

@@ -16,8 +16,9 @@ from dimwidgets.methods.base.starts import given_start
 from dimwidgets.methods.neighbours import Neighbours
 from dimwidgets.methods.tsne.descent import ForceFrame, descend
 from dimwidgets.methods.tsne.divergence import Divergence
+from dimwidgets.methods.tsne.schedule import Schedule
 
-START_SPREAD = 0.01  # small enough for every point to feel every other
+START_SPREAD = 0.01  # so small that all similarities in the first map are about equal
 
 
 def default_perplexity(n_rows: int) -> float:
@@ -58,7 +59,8 @@ class NeighbourEmbedding(Embedding):
         start = start or Frame(0, self._first_map(neighbours, random))  # before P fills the memory
         objective = self._objective_on(neighbours)
         rate = None if self.learning_rate == "auto" else float(self.learning_rate)
-        yield from descend(objective, start, self.max_iter, float(self.early_exaggeration), rate)
+        schedule = Schedule(objective, start, float(self.early_exaggeration), rate)
+        yield from descend(objective, start, self.max_iter, schedule)
 
     def _validate(self, X: Any) -> Neighbours:
         check_size(X, type(self).__name__, self.MAX_ROWS)
