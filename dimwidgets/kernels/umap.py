@@ -48,14 +48,14 @@ def _along_edges(start: int, stop: int, Y: Array, indptr: Array, indices: Array)
 
 
 @inlined
-def _to_strangers(Y: Array, i: int, crowd: Array, first: np.uint64, squared: Array) -> None:
-    """The squared distances from point i to the points of `crowd` from `first` on."""
+def _to_negatives(Y: Array, i: int, shuffled: Array, first: np.uint64, squared: Array) -> None:
+    """The squared distances from point i to the points of `shuffled` from `first` on."""
     for j in range(len(squared)):
         squared[j] = 0
     for axis in range(len(Y)):
         own = Y[axis, i]
         for j in range(len(squared)):
-            step = own - crowd[axis, first + np.uint64(j)]
+            step = own - shuffled[axis, first + np.uint64(j)]
             squared[j] += step * step
 
 
@@ -82,29 +82,29 @@ def repel(
     start: int,
     stop: int,
     Y: Array,
-    charges: Array,
-    crowd: Array,
+    c: Array,
+    shuffled: Array,
     firsts: Array,
     count: int,
     a: f32,
     b: f32,
     force: Array,
 ) -> None:
-    """Add the mean of (c_i + c_j) push_ij (y_i - y_j) over `count` strangers j to each point's force.
+    """Add the mean of (c_i + c_j) push_ij (y_i - y_j) over `count` negative samples j to each force.
 
-    `crowd` holds the points in shuffled order, with their charges c as its last row. Point i's strangers
-    are the run that begins at `firsts[i]`: as random as separate draws, but contiguous in memory.
+    `shuffled` holds the points in random order, with their repulsion weights c as its last row. Point i's
+    samples are the slice from `firsts[i]` on: as random as separate draws, but contiguous in memory.
     """
     factors = np.empty(count, np.float32)
     for i in range(start, stop):
-        first, charge = np.uint64(firsts[i]), charges[i]
-        _to_strangers(Y, i, crowd, first, factors)
+        first, own_weight = np.uint64(firsts[i]), c[i]
+        _to_negatives(Y, i, shuffled, first, factors)
         for j in range(count):
-            factors[j] = (charge + crowd[len(Y), first + np.uint64(j)]) * _push(factors[j], a, b)
+            factors[j] = (own_weight + shuffled[len(Y), first + np.uint64(j)]) * _push(factors[j], a, b)
         for axis in range(len(Y)):
             own, total = Y[axis, i], f32(0)
             for j in range(count):
-                total += factors[j] * (own - crowd[axis, first + np.uint64(j)])
+                total += factors[j] * (own - shuffled[axis, first + np.uint64(j)])
             force[axis, i] += total / f32(count)
 
 
@@ -114,8 +114,8 @@ def cross_entropy(
     stop: int,
     Y: Array,
     edges: tuple[Array, Array, Array],
-    charges: Array,
-    crowd: Array,
+    c: Array,
+    shuffled: Array,
     firsts: Array,
     count: int,
     a: f32,
@@ -129,11 +129,11 @@ def cross_entropy(
         total += own_weights[edge] * log32(f32(1) + _odds(squared[edge], a, b))
     squared = np.empty(count, np.float32)
     for i in range(start, stop):
-        _to_strangers(Y, i, crowd, np.uint64(firsts[i]), squared)
-        crowding = f32(0)
+        _to_negatives(Y, i, shuffled, np.uint64(firsts[i]), squared)
+        repulsion = f32(0)
         for j in range(count):
-            crowding += log32(f32(1) + f32(1) / _odds(squared[j], a, b))
-        total += charges[i] * crowding / count
+            repulsion += log32(f32(1) + f32(1) / _odds(squared[j], a, b))
+        total += c[i] * repulsion / count
     return total
 
 
@@ -147,9 +147,9 @@ def advance(
         for axis in range(len(Y)):
             velocity[axis, i] = momentum * velocity[axis, i] + rates[i] * force[axis, i]
             squared += velocity[axis, i] * velocity[axis, i]
-        brake = limit / np.sqrt(squared) if squared > limit * limit else f32(1)
+        clip = limit / np.sqrt(squared) if squared > limit * limit else f32(1)
         for axis in range(len(Y)):
-            velocity[axis, i] *= brake
+            velocity[axis, i] *= clip
             Y[axis, i] += velocity[axis, i]
 
 
@@ -200,14 +200,14 @@ def place(
         for axis in range(dims):
             here[axis] = points[best, axis]
         for _ in range(PLACING_STEPS):
-            stiffness = f32(1e-30)
+            degree = f32(1e-30)
             pulled[:] = 0
             for j in range(k):
-                spring = weights[i, j] * _pull(_squared_to(points, neighbours[i, j], here), a, b)
-                stiffness += spring
+                weight = weights[i, j] * _pull(_squared_to(points, neighbours[i, j], here), a, b)
+                degree += weight
                 for axis in range(dims):
-                    pulled[axis] += spring * (points[neighbours[i, j], axis] - here[axis])
+                    pulled[axis] += weight * (points[neighbours[i, j], axis] - here[axis])
             for axis in range(dims):
-                here[axis] += pulled[axis] / (stiffness * max(f32(1), b))  # springs with b > 1 overshoot
+                here[axis] += pulled[axis] / (degree * max(f32(1), b))  # a full step overshoots if b > 1
         for axis in range(dims):
             placed[i, axis] = here[axis]

@@ -13,22 +13,20 @@ from dimwidgets.methods.base.frames import Frame
 from dimwidgets.methods.base.inputs import check_number
 from dimwidgets.methods.fuzzy import FuzzyGraph, fit_curve
 
-NEGATIVES = 5  # strangers per edge in UMAP's published sampler, which set the strength of its repulsion
-STRANGERS = 128  # per point and epoch; more only lower the noise
+NEGATIVE_SAMPLE_RATE = 5  # samples per edge in the published algorithm, which sets the repulsion's strength
+NEGATIVE_SAMPLES = 128  # drawn here for each point and epoch; more only lower the noise
 LOSS_PAIRS = 2000**2
 BLOCK_EDGES = 12_000
-WARM_UP = 20  # epochs until the full rate, so that neither a start nor a new parameter jolts the map
+WARM_UP = 20  # epochs until the full rate, so that the map does not jump at a start or a resume
 MOMENTUM = 0.9
-RATE = 0.7  # of the step that would bring a point to rest if its springs were at their stiffest
-SPEED_LIMIT = 0.5  # per epoch; similarity falls to a half over a distance of about 1
+RATE = 0.7  # over `CrossEntropy.curvatures`; at 1, a step could reach the mean of a point's neighbours
+LONGEST_STEP = 0.5  # per epoch; similarity falls to a half over a distance of about 1
 
 
 class CrossEntropy:
-    """The loss that UMAP's sampling minimises on average (Damrich and Hamprecht, 2021), per unit of weight:
+    """The loss that UMAP's sampling minimises on average, as a function of the map.
 
-        -(Σ_ij w_ij log q_ij + Σ_i c_i / n Σ_j≠i log(1 - q_ij)) / Σ_ij w_ij
-
-    Here q_ij = 1 / (1 + a (|y_i - y_j|² + 0.01)^b), and the charge c_i is 2.5 × repulsion × Σ_j w_ij.
+    `estimator.py` gives the formulas, and the symbols w, q and c.
     """
 
     def __init__(self, graph: FuzzyGraph, min_dist: float, repulsion: float, n_jobs: int | None) -> None:
@@ -39,7 +37,7 @@ class CrossEntropy:
         self._edges = W.indptr.astype(np.int64), W.indices.astype(np.uint32), W.data
         self._degrees: Array = W.sum(axis=1)
         self._mass = float(self._degrees.sum(dtype=float))
-        self._charges = (NEGATIVES / 2 * repulsion * self._degrees).astype(np.float32)
+        self._c = (NEGATIVE_SAMPLE_RATE / 2 * repulsion * self._degrees).astype(np.float32)
         self._n = len(self._degrees)
         self._block = max(32, BLOCK_EDGES * self._n // (W.nnz + 10 * self._n))
 
@@ -47,11 +45,12 @@ class CrossEntropy:
         """Exact up to 2,000 rows; above, each row's sum over j is estimated from a fixed sample."""
         Y, count = _by_axis(embedding), min(self._n, max(32, LOSS_PAIRS // self._n))
         order, firsts = self.draw(np.random.RandomState(0), count)
-        inputs = Y, self._edges, self._charges, self._crowd(Y, order), firsts, count, *self._curve
+        inputs = Y, self._edges, self._c, self._shuffled(Y, order), firsts, count, *self._curve
         total = sum(over_blocks(cross_entropy, self._n, self._block, *inputs, n_jobs=self.n_jobs))
-        met_itself = (order[: self._n].argsort() - firsts) % self._n < count
+        # A row may be among its own samples, but the loss has no term for j = i.
+        sampled_itself = (order[: self._n].argsort() - firsts) % self._n < count
         own_term = np.log1p(1 / (self.a * float(SOFTENING) ** self.b)) / count
-        return float(total - own_term * self._charges[met_itself].sum(dtype=float)) / self._mass
+        return float(total - own_term * self._c[sampled_itself].sum(dtype=float)) / self._mass
 
     def explain(self, embedding: Array, row: int) -> Explanation:
         """The row's σ, its w and q as shares, and the exact forces on it."""
@@ -59,38 +58,41 @@ class CrossEntropy:
         Y, row, everyone = _by_axis(embedding), int(row), np.arange(self._n)
         pull, push = np.zeros_like(Y), np.zeros_like(Y)
         attract(row, row + 1, Y, self._edges, *self._curve, pull)
-        crowd = self._crowd(Y, everyone)
-        repel(row, row + 1, Y, self._charges, crowd, np.zeros_like(everyone), self._n, *self._curve, push)
+        shuffled = self._shuffled(Y, everyone)
+        repel(row, row + 1, Y, self._c, shuffled, np.zeros_like(everyone), self._n, *self._curve, push)
         squared = np.square(embedding - embedding[row], dtype=float).sum(axis=1)
         q = (everyone != row) / (1 + self.a * (squared + SOFTENING) ** self.b)
         p = self.graph.weights[[row]].toarray()[0].astype(float)
         forces = (force[:, row].astype(float) / self._mass for force in (pull, push))
         return Explanation(float(self.graph.sigmas[row]), p / p.sum(), q / q.sum(), *forces)
 
-    def stiffness(self) -> Array:
-        """For each point, the most pull per unit of distance that its edges can give."""
+    def curvatures(self) -> Array:
+        """For each point, the most pull per unit of distance that its edges can give: a preconditioner."""
         squared = np.geomspace(float(SOFTENING), 9)
         pulls = 2 * self.b / (squared + squared ** (1 - self.b) / self.a)
         return 2 * float(pulls.max()) * self._degrees
 
     def draw(self, random: Any, count: int) -> tuple[Array, Array]:
-        """The rows shuffled, with `count` repeated at the end, and where each row's strangers begin."""
+        """A random order of the rows, and where in it each row's `count` negative samples begin.
+
+        The order's first `count` rows are repeated at its end, so that no slice has to wrap round.
+        """
         order = random.permutation(self._n)
         return np.r_[order, order[:count]], random.randint(self._n, size=self._n, dtype=np.int64)
 
     def force(self, Y: Array, order: Array, firsts: Array) -> Array:
-        """Minus the gradient times Σ w, with the repulsion estimated from each point's strangers."""
-        force, crowd = np.zeros_like(Y), self._crowd(Y, order)
+        """Minus the gradient times Σ w, with the repulsion estimated from the negative samples."""
+        force, shuffled = np.zeros_like(Y), self._shuffled(Y, order)
 
         def add(start: int, stop: int) -> None:
             attract(start, stop, Y, self._edges, *self._curve, force)
-            repel(start, stop, Y, self._charges, crowd, firsts, len(order) - self._n, *self._curve, force)
+            repel(start, stop, Y, self._c, shuffled, firsts, len(order) - self._n, *self._curve, force)
 
         over_blocks(add, self._n, self._block, n_jobs=self.n_jobs)
         return force
 
-    def _crowd(self, Y: Array, order: Array) -> Array:
-        return np.vstack([Y, self._charges]).take(order, axis=1)
+    def _shuffled(self, Y: Array, order: Array) -> Array:
+        return np.vstack([Y, self._c]).take(order, axis=1)
 
 
 class UMAPFrame(Frame):
@@ -114,15 +116,15 @@ def anneal(objective: CrossEntropy, start: Frame, max_iter: int, random: Any) ->
     Y = _by_axis(start.embedding)
     yield UMAPFrame(start.iteration, Y.T, objective)
     n, epochs = Y.shape[1], max_iter - start.iteration
-    velocity, count = np.zeros_like(Y), min(n, STRANGERS)
+    velocity, count = np.zeros_like(Y), min(n, NEGATIVE_SAMPLES)
     order, firsts = objective.draw(random, count)
-    rates = RATE / objective.stiffness()
+    rates = RATE / objective.curvatures()
     for epoch in range(epochs):
         force = objective.force(Y, order, firsts)
-        firsts += count  # each point meets all others in turn, so the noise cancels sooner
+        firsts += count  # sampling without replacement across epochs makes the noise cancel sooner
         firsts[firsts >= n] -= n
-        pace = min(1.0, (epoch + 1) / WARM_UP) * (1 - epoch / epochs)
-        advance(0, n, Y, velocity, force, pace * rates, np.float32(MOMENTUM), np.float32(SPEED_LIMIT))
+        schedule = min(1.0, (epoch + 1) / WARM_UP) * (1 - epoch / epochs)
+        advance(0, n, Y, velocity, force, schedule * rates, np.float32(MOMENTUM), np.float32(LONGEST_STEP))
         yield UMAPFrame(start.iteration + epoch + 1, Y.T, objective)
 
 
