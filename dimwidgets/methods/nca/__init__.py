@@ -1,1 +1,5 @@
 """Neighbourhood components analysis. Begin with `estimator`."""
+
+from dimwidgets.methods.nca.estimator import NCA
+
+__all__ = ["NCA"]
