@@ -1,4 +1,15 @@
-"""Nearest-neighbour classification, with three ways to choose K."""
+"""Nearest-neighbour classification, with three ways to choose K.
+
+    prediction(x) = the most common label among the K fitted rows nearest to x
+    P(c | x) = the share of those K that have the label c
+
+    "loo":     the K that mislabels the fewest fitted rows, each predicted from the others
+    "global":  K = exp(mean of H_i),  where H_i = -Σ_j p_ij log p_ij  and  p_ij ∝ exp(-|x_i - x_j|²)
+    "local":   K = exp(H_i)  for the fitted row i nearest to x
+
+The last two are rounded. `neighbours/` finds the neighbours, `kernels/knn.py` counts the votes, and
+`nca_scores.py` gives exp(H_i).
+"""
 
 from typing import Any, Self
 
@@ -67,17 +78,17 @@ class KNN(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    n_neighbors : int, "loo", "global" or "local"
+    n_neighbors : int, "loo", "global" or "local", default="loo"
         K, or how to choose it. "loo" takes the K with the least leave-one-out error. The other two read K
         from the scale of the fitted space, so they belong after `NCA`: "global" is NCA's `perplexity_`, and
         with "local" a new row uses the perplexity of its nearest fitted row.
-    max_neighbors : int or None
+    max_neighbors : int or None, default=50
         The largest K that "loo" tries and that "local" uses; None sets no bound.
-    algorithm : "auto", "kd_tree" or "brute"
+    algorithm : "auto", "kd_tree" or "brute", default="auto"
         How neighbours are found; the result is the same. "brute" compares every pair. "auto" searches a
         KD-tree with up to four columns, and otherwise skips whole clusters of far rows. For K above 32,
         where that is faster, so does "kd_tree".
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         Threads; None means every core. The result does not depend on it.
 
     Attributes
@@ -90,6 +101,19 @@ class KNN(ClassifierMixin, BaseEstimator):
         With "loo", entry K - 1 is the share of the fitted rows that their K nearest others get wrong.
     local_neighbors_ : array of shape (n_samples,) or None
         With "local", each fitted row's K.
+
+    References
+    ----------
+    - Cover and Hart (1967), Nearest neighbor pattern classification.
+
+    Examples
+    --------
+    >>> from dimwidgets import KNN
+    >>> knn = KNN(3).fit([[0], [1], [2], [6], [7], [8]], ["a", "a", "a", "b", "b", "b"])
+    >>> knn.predict([[1.5], [4.4]]).tolist()
+    ['a', 'b']
+    >>> knn.predict_proba([[4.4]]).round(2).tolist()
+    [[0.33, 0.67]]
     """
 
     MAX_ROWS = 1_000_000

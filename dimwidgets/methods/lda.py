@@ -1,4 +1,16 @@
-"""Fisher's linear discriminant analysis."""
+"""Fisher's linear discriminant analysis.
+
+With the overall mean m, and class c's size n_c and mean m_c:
+
+    B = Σ_c n_c (m_c - m)(m_c - m)ᵀ / n            the covariance between the classes
+    W = Σ_c Σ_i∈c (x_i - m_c)(x_i - m_c)ᵀ / n      the covariance within them
+    maximise aᵀ B a / aᵀ W a,  so  B a = λ W a,  scaled to aᵀ W a = 1
+
+B has a rank of at most classes - 1, so there are no more directions than that.
+A shrinkage s replaces W by (1 - s) W + s diag(W).
+
+`base/within.py` solves it: it whitens W, and takes the principal axes of the whitened class means.
+"""
 
 from typing import Any, Self
 
@@ -12,12 +24,12 @@ class LDA(WithinProjection):
 
     Parameters
     ----------
-    n_components : int or None
+    n_components : int or None, default=None
         The rank: at most one less than the number of classes, which is what None gives.
-    shrinkage : "auto" or float from 0 to 1
+    shrinkage : "auto" or float from 0 to 1, default="auto"
         How far the within-class correlations are pulled towards zero. "auto" leaves them alone when
         there are at least two spare rows (rows less classes) a column, and otherwise estimates the share.
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         Threads; None means every core. The result does not depend on it.
 
     Attributes
@@ -32,6 +44,21 @@ class LDA(WithinProjection):
         The labels as written, and each one's mean row.
     shrinkage_ : float
         The shrinkage that was used.
+
+    References
+    ----------
+    - Fisher (1936), The use of multiple measurements in taxonomic problems.
+    - Chen, Wiesel, Eldar and Hero (2010), Shrinkage algorithms for MMSE covariance estimation.
+
+    Examples
+    --------
+    >>> from dimwidgets import LDA, datasets
+    >>> wine = datasets.load("wine")
+    >>> lda = LDA().fit(wine.X, wine.y)
+    >>> lda.transform(wine.X).shape
+    (178, 2)
+    >>> lda.explained_variance_ratio_.round(2).tolist()
+    [0.69, 0.31]
     """
 
     def fit(self, X: Any, y: Any = None) -> Self:

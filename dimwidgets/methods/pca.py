@@ -1,4 +1,15 @@
-"""Principal component analysis, and three ways to choose its rank."""
+"""Principal component analysis, and three ways to choose its rank.
+
+For the centred rows X, PCA finds the k orthonormal axes W (as rows) that rebuild them best:
+
+    loss = ‖X - X Wᵀ W‖²
+    C w = λ w,  where C = Xᵀ X / (n - 1)
+
+The axes are the eigenvectors of the covariance C with the k largest eigenvalues. The scores are X Wᵀ, their
+variances are those λ, and the loss is n - 1 times the sum of the other eigenvalues.
+
+`axes.py` solves the eigenproblem. The rules for choosing k follow the estimator in this file.
+"""
 
 from contextlib import nullcontext
 from numbers import Integral, Real
@@ -32,14 +43,14 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     Parameters
     ----------
-    n_components : int, float, "elbow", "cv" or None
+    n_components : int, float, "elbow", "cv" or None, default=None
         The rank: a count; a share of the variance to reach, such as 0.9; the choice of `elbow_rank`; the
         minimum of `cross_validation_curve`; or None for all min(n, p) components.
-    standardize : bool
+    standardize : bool, default=False
         Divide each column by its standard deviation first. Do so when the columns' units differ.
-    whiten : bool
+    whiten : bool, default=False
         Scale each score to variance 1. A component without variance stays at zero.
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         Threads; None means every core. The result does not depend on it.
 
     Attributes
@@ -52,6 +63,22 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         What each column is centred on and divided by; `scale_` is 1 without `standardize`.
     n_components_ : int
         The rank that was chosen.
+
+    References
+    ----------
+    - Pearson (1901), On lines and planes of closest fit to systems of points in space.
+    - Hotelling (1933), Analysis of a complex of statistical variables into principal components.
+    - Bro, Kjeldahl, Smilde and Kiers (2008), Cross-validation of component models: a critical look at current
+      methods.
+
+    Examples
+    --------
+    >>> from dimwidgets import PCA, datasets
+    >>> pca = PCA(0.8, standardize=True)
+    >>> pca.fit_transform(datasets.load("usarrests").X).shape
+    (50, 2)
+    >>> pca.explained_variance_ratio_.round(2).tolist()
+    [0.62, 0.25]
     """
 
     def __init__(
@@ -162,7 +189,7 @@ def elbow_curve(shares: ArrayLike) -> Array:
 
 
 def elbow_rank(shares: ArrayLike) -> int:
-    """The number of components before the elbow, the peak of `elbow_curve`, where the scree plot levels off."""
+    """The number of components before the elbow, the peak of `elbow_curve`, where the scree levels off."""
     return max(1, int(elbow_curve(shares).argmax()))
 
 

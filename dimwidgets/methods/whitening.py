@@ -1,4 +1,14 @@
-"""Two metrics that need no search: make all the rows round, or make each class round."""
+"""Two metrics that need no search: make all the rows round, or make each class round.
+
+Both map x to A (x - m). With the covariance C of all rows, and the covariance W within the groups:
+
+    Whitening:  A C Aᵀ = I,  so  |A x - A x'|² = (x - x')ᵀ C⁻¹ (x - x')
+    RCA:        A W Aᵀ = I,  so  |A x - A x'|² = (x - x')ᵀ W⁻¹ (x - x')  at full rank
+
+RCA's rows a solve C a = λ W a, and a lower rank keeps those with the largest λ.
+
+`lda.py` defines W, `base/within.py` whitens it, and `axes.py` finds the eigenvectors.
+"""
 
 from typing import Any, Self
 
@@ -24,7 +34,7 @@ class Whitening(Linear):
 
     Parameters
     ----------
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         Threads; None means every core. The result does not depend on it.
 
     Attributes
@@ -34,6 +44,18 @@ class Whitening(Linear):
         columns. Directions in which the rows do not vary are left out.
     mean_ : array of shape (n_features_in_,)
         What `transform` subtracts first.
+
+    References
+    ----------
+    - Mahalanobis (1936), On the generalised distance in statistics.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from dimwidgets import Whitening, datasets
+    >>> Z = Whitening().fit_transform(datasets.load("wine").X)
+    >>> np.allclose(np.cov(Z.T), np.eye(13))
+    True
     """
 
     _needs_labels = False
@@ -62,11 +84,11 @@ class RCA(WithinProjection):
 
     Parameters
     ----------
-    n_components : int or None
+    n_components : int or None, default=None
         The rank; None keeps all min(n, p) directions. Those that vary most after whitening come first.
-    shrinkage : "auto" or float from 0 to 1
+    shrinkage : "auto" or float from 0 to 1, default="auto"
         As in `LDA`.
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         Threads; None means every core. The result does not depend on it.
 
     Attributes
@@ -77,6 +99,21 @@ class RCA(WithinProjection):
         What `transform` subtracts first.
     shrinkage_ : float
         The shrinkage that was used.
+
+    References
+    ----------
+    - Bar-Hillel, Hertz, Shental and Weinshall (2003), Learning distance functions using equivalence
+      relations.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from dimwidgets import RCA, datasets
+    >>> wine = datasets.load("wine")
+    >>> Z = RCA(2).fit_transform(wine.X, wine.y)
+    >>> within = np.vstack([Z[wine.y == c] - Z[wine.y == c].mean(axis=0) for c in set(wine.y)])
+    >>> within.std(axis=0).round(3).tolist()
+    [1.0, 1.0]
     """
 
     def fit(self, X: Any, y: Any = None) -> Self:

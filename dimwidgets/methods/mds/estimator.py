@@ -1,4 +1,20 @@
-"""Multidimensional scaling: a map whose distances match the dissimilarities."""
+"""Multidimensional scaling: a map whose distances d_ij = |y_i - y_j| match the dissimilarities δ_ij.
+
+Sums run over the known pairs. Kruskal's stress is √S with w = 1, and Sammon's is S with w = 1 / δ:
+
+    S = Σ w (d - δ)² / Σ w δ²
+    ∂S/∂y_i = 2 Σ_j w_ij (1 - δ_ij / d_ij) (y_i - y_j) / Σ w δ²
+
+Non-metric stress is √S, where the targets t are the isotonic regression of d on δ:
+
+    S = Σ (d - t)² / Σ d²
+    ∂S/∂y_i = 2 Σ_j (1 - t_ij / d_ij - S) (y_i - y_j) / Σ d²
+
+Classical scaling minimises ‖B - Y Yᵀ‖ exactly, by the leading eigenvectors of B = -J δ² J / 2; J centres.
+
+The three losses are in `stress.py`, `nonmetric.py` and `classical.py`. `pairs.py` holds δ, `run.py` chooses
+the start, `descent.py` takes the steps, and `shepard.py` judges any map.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -22,30 +38,30 @@ class MDS(Embedding):
 
     Parameters
     ----------
-    n_components : int
+    n_components : int, default=2
         The dimension of the map.
-    stress : {"kruskal", "sammon", "classical", "nonmetric"}
+    stress : {"kruskal", "sammon", "classical", "nonmetric"}, default="kruskal"
         What is minimised, and reported as `stress_` and each frame's loss. Sums run over the known pairs.
 
         - "kruskal": √(Σ (d - δ)² / Σ δ²) (Kruskal 1964).
         - "sammon": Σ (d - δ)² / δ, over Σ δ, which favours short distances (Sammon 1969).
         - "classical": ‖B - Y Yᵀ‖ / ‖B‖ for the centred inner products B; solved exactly (Torgerson 1952).
         - "nonmetric": Stress-1, √(Σ (d - t)² / Σ d²), where the targets t only keep the order of δ.
-    metric : {"euclidean", "precomputed"}
+    metric : {"euclidean", "precomputed"}, default="euclidean"
         Whether `X` holds features, or a square table of dissimilarities with NaN for a missing pair.
         `X` may also be prepared `Pairs`, which know their metric and make a new run start at once.
-    init : "classical", "random" or array of shape (n, n_components)
+    init : "classical", "random" or array of shape (n, n_components), default="classical"
         The start. Non-metric MDS of a full square table starts from the classical map of its ranks.
-    n_init : int
+    n_init : int, default=1
         The number of starts: `init`, then random ones. `steps` shows, and `fit` keeps, the best run.
-    max_iter : int
+    max_iter : int, default=500
         The last iteration.
-    tol : float or None
+    tol : float or None, default=None
         Stop when an iteration gains less than this share of the summed squared errors, on average over ten.
         None means 1e-7 up to 400 rows, where iterations cost little, and 2e-5 above.
-    random_state : int, RandomState or None
+    random_state : int, RandomState or None, default=None
         Seeds the random starts.
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         Threads; None means every core. The result does not depend on it.
 
     Attributes
@@ -59,6 +75,21 @@ class MDS(Embedding):
     negative_share_ : float
         Classical only: the negative eigenvalues' share of all their magnitudes; 0 for Euclidean distances.
     n_iter_ : int
+
+    References
+    ----------
+    - Torgerson (1952), Multidimensional scaling: I. Theory and method.
+    - Kruskal (1964), Multidimensional scaling by optimizing goodness of fit to a nonmetric hypothesis.
+    - Sammon (1969), A nonlinear mapping for data structure analysis.
+
+    Examples
+    --------
+    >>> from dimwidgets import MDS, datasets
+    >>> mds = MDS(metric="precomputed")
+    >>> mds.fit_transform(datasets.load("eurodist").X).shape
+    (21, 2)
+    >>> round(mds.stress_, 2)
+    0.07
     """
 
     MAX_ROWS = MAX_ROWS

@@ -121,7 +121,7 @@ class NonMetric(Stress):
             part = chunk.part
             targets[part] = np.repeat(levels[index], counts[index])
             chunk.unsort(distances[part], targets[part])
-            aims = targets[part]
+            aims: Array = targets[part]
             if metric_weight:
                 aims = aims + metric_weight * slope * self._deltas[part]
             listed = self._first[part], self._second[part], distances[part], targets[part], aims

@@ -109,7 +109,7 @@ class Sammon(Stress):
         return float(np.where(deltas > 0, deltas, np.inf).min())
 
     def _leaders(self) -> list[Array]:
-        """A very close pair's weight 1 / δ would allow both rows only tiny steps, so they also move as one."""
+        """A very close pair's weight 1 / δ allows both rows only tiny steps, so they also move as one."""
         pairs = self.pairs
         reach = pairs.typical / pairs.n
         return [pairs.twins, pairs.leaders(reach)[pairs.twins]] if self.floor < reach else [pairs.twins]

@@ -1,4 +1,20 @@
-"""Neighbourhood components analysis."""
+"""Neighbourhood components analysis.
+
+Row i picks a neighbour j ≠ i at random. With x_ij = x_i - x_j, and c_ij = 1 if the two share a class, else 0:
+
+    p_ij = exp(-|A x_ij|²) / Σ_k≠i exp(-|A x_ik|²)
+    p_i⁺ = Σ_j c_ij p_ij                            the chance of picking its own class
+    loss = -φ + penalty · |A S|²                    the diagonal S holds the columns' units
+    ∂φ/∂A = 2 A Σ_ij g_ij x_ij x_ijᵀ
+
+    objective     φ                                 g_ij
+    "expected"    Σ_i p_i⁺ / n                      p_ij (p_i⁺ - c_ij) / n
+    "log"         Σ_i log p_i⁺ / n                  p_ij (1 - c_ij / p_i⁺) / n
+    "pairwise"    Σ_ij c_ij log p_ij / Σ_ij c_ij    (p_ij Σ_k c_ik - c_ij) / Σ_ij c_ij
+
+`methods/nca_scores.py` computes φ and its gradient, `starts.py` makes the first A, and `base/lbfgs.py` takes
+the steps.
+"""
 
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
@@ -32,62 +48,36 @@ WIDE_PENALTY = 0.03  # without it, the wide matrix learns the rows by heart
 MAX_WEIGHTS = 25_000_000  # L-BFGS keeps some 25 matrices of A's size
 
 
-class NCAFrame(Frame):
-    """A frame that also holds the matrix of its map: `embedding` is `transform` of the fitted rows."""
-
-    def __init__(
-        self, iteration: int, run: "_Run", A: Array, loss: float | Callable[[], float], wide: Array | None
-    ) -> None:
-        space = run.space
-        super().__init__(iteration, apply(A, space.rows, space.n_jobs), loss)
-        self.mean, self.penalty = space.mean.copy(), run.penalty
-        self._weights: Array = A * space.varies / space.units
-        self._wide = None if wide is None else wide / space.units
-
-    @property
-    def components(self) -> Array:
-        """The matrix A on the raw columns, of shape (rank, columns)."""
-        return np.diag(self._weights) if self._weights.ndim == 1 else self._weights
-
-    def transform(self, X: Any) -> Array:
-        """Where this frame's matrix puts any rows: `(X - mean) @ components.T`."""
-        table = as_features(X, min_rows=1, allow_equal=True)
-        if table.shape[1] != len(self.mean):
-            raise ValueError(f"These rows have {table.shape[1]} columns, but NCA was given {len(self.mean)}.")
-        return project(table, self.mean, self.components)
-
-
 class NCA(Linear, Iterative):
     """Learn a matrix A after which a row's neighbours share its label.
 
-    Each row i picks a neighbour j with probability p_ij ∝ exp(-|A x_i - A x_j|²), and p_i⁺ is its chance of
-    picking its own class (Goldberger, Roweis, Hinton and Salakhutdinov 2004). L-BFGS minimises
-    loss = -φ + penalty · |A S|², where φ is the objective and the diagonal S holds the columns' units.
+    L-BFGS minimises -φ + penalty · |A S|². Here p_ij ∝ exp(-|A x_i - A x_j|²) is row i's chance of picking
+    row j, p_i⁺ is its chance of picking its own class, and the diagonal S holds the columns' units.
 
     Parameters
     ----------
-    n_components : int or None
+    n_components : int or None, default=None
         The rank of A. None is full rank: the number of columns, or of rows if that is less.
-    objective : "expected", "log" or "pairwise"
+    objective : "expected", "log" or "pairwise", default="expected"
         φ: the mean of p_i⁺; the mean of log p_i⁺; or the mean of log p_ij over the pairs that share a
         class, which is concave in AᵀA.
-    diagonal : bool
+    diagonal : bool, default=False
         Only weigh the columns. A is then square.
-    standardize : bool
+    standardize : bool, default=True
         Whether each column's unit is its own standard deviation, or the root mean square of them all.
-    init : "auto", "lda", "pca", "identity", "random", "wide" or array of shape (rank, columns)
+    init : "auto", "lda", "pca", "identity", "random", "wide" or array (rank, columns), default="auto"
         The first matrix. "auto" is "lda", or equal weights for a diagonal A. "wide" trains a random matrix
         of rank 20 first and then keeps its leading directions, which escapes many local optima.
-    penalty : "auto" or float
+    penalty : "auto" or float, default="auto"
         The weight of the L2 penalty. "auto" is 0, the published method, except that the "wide" start gets
         0.03 · min(1, columns / rows).
-    max_iter : int
+    max_iter : int, default=100
         The most iterations.
-    tol : float
+    tol : float, default=1e-3
         Stop once three iterations together lower the loss by less than this.
-    random_state : int, RandomState or None
+    random_state : int, RandomState or None, default=None
         The seed of the "random" and "wide" starts.
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         Threads; None means every core. The result does not depend on it.
 
     Attributes
@@ -106,6 +96,21 @@ class NCA(Linear, Iterative):
         The global estimates of K: exp of the mean entropy, and the mean of `perplexities_`.
     n_iter_ : int
         The iterations that were run.
+
+    References
+    ----------
+    - Goldberger, Roweis, Hinton and Salakhutdinov (2004), Neighbourhood components analysis.
+
+    Examples
+    --------
+    >>> from sklearn.pipeline import make_pipeline
+    >>> from dimwidgets import KNN, NCA, datasets
+    >>> wine = datasets.load("wine")
+    >>> model = make_pipeline(NCA(2), KNN(3)).fit(wine.X[::2], wine.y[::2])
+    >>> model[0].components_.shape
+    (2, 13)
+    >>> model.score(wine.X[1::2], wine.y[1::2]) > 0.9
+    True
     """
 
     MAX_ROWS = nca_scores.MAX_ROWS
@@ -135,7 +140,7 @@ class NCA(Linear, Iterative):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def steps(self, X: Any, y: Any = None, *, start: Frame | None = None) -> Iterator[NCAFrame]:
+    def steps(self, X: Any, y: Any = None, *, start: Frame | None = None) -> Iterator["NCAFrame"]:
         """Validate at once, then return a generator of frames: the start, and one for each iteration.
 
         With `start`, a frame of an earlier NCA run on the same columns, it goes on from that matrix and
@@ -183,11 +188,36 @@ class NCA(Linear, Iterative):
             )
         return rank
 
-    def _keep(self, last: NCAFrame) -> None:
+    def _keep(self, last: "NCAFrame") -> None:
         self.perplexities_ = perplexities(last.embedding, n_jobs=self.n_jobs)
         self.perplexity_, self.mean_perplexity_ = global_perplexities(self.perplexities_)
         self.components_, self.mean_, self.embedding_ = last.components, last.mean, last.embedding
         self.loss_, self.penalty_ = last.loss, last.penalty
+
+
+class NCAFrame(Frame):
+    """A frame that also holds the matrix of its map: `embedding` is `transform` of the fitted rows."""
+
+    def __init__(
+        self, iteration: int, run: "_Run", A: Array, loss: float | Callable[[], float], wide: Array | None
+    ) -> None:
+        space = run.space
+        super().__init__(iteration, apply(A, space.rows, space.n_jobs), loss)
+        self.mean, self.penalty = space.mean.copy(), run.penalty
+        self._weights: Array = A * space.varies / space.units
+        self._wide = None if wide is None else wide / space.units
+
+    @property
+    def components(self) -> Array:
+        """The matrix A on the raw columns, of shape (rank, columns)."""
+        return np.diag(self._weights) if self._weights.ndim == 1 else self._weights
+
+    def transform(self, X: Any) -> Array:
+        """Where this frame's matrix puts any rows: `(X - mean) @ components.T`."""
+        table = as_features(X, min_rows=1, allow_equal=True)
+        if table.shape[1] != len(self.mean):
+            raise ValueError(f"These rows have {table.shape[1]} columns, but NCA was given {len(self.mean)}.")
+        return project(table, self.mean, self.components)
 
 
 class _Run:

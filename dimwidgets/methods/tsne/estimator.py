@@ -1,4 +1,17 @@
-"""t-distributed stochastic neighbour embedding."""
+"""t-distributed stochastic neighbour embedding.
+
+With d_ij = |y_i - y_j| in the map, and dof = 1 in standard t-SNE:
+
+    p(j|i) ∝ exp(-|x_i - x_j|² / 2σ_i²)       each σ_i gives its row the chosen perplexity
+    p_ij = (p(j|i) + p(i|j)) / 2n
+    q_ij = w_ij / Z,  w_ij = (1 + d_ij²/dof)^-dof,  Z = Σ_k≠l w_kl
+    loss = KL(P‖Q) = Σ_i≠j p_ij log(p_ij / q_ij)
+    ∂loss/∂y_i = 4 Σ_j (p_ij - q_ij) (y_i - y_j) / (1 + d_ij²/dof)
+
+The gradient's p term is the attraction, in `divergence.py`. Its q term is the repulsion, below, which
+`barnes_hut.py` approximates. P is in `methods/affinities.py`, the start in `neighbour_embedding.py`, and the
+update rule in `descent.py`.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -62,32 +75,32 @@ class TSNE(NeighbourEmbedding):
 
     Parameters
     ----------
-    n_components : int
+    n_components : int, default=2
         The dimension of the map: 1, 2 or 3.
-    perplexity : float or None
+    perplexity : float or None, default=None
         The effective number of neighbours, from 1 to n_rows - 1. None means 30, or (n_rows - 1) / 3 if less.
-    max_iter : int
+    max_iter : int, default=750
         The number of steps.
-    dof : float
+    dof : float, default=1.0
         The tail of the map's similarity (1 + d²/dof)^-dof, from 0.1 to 100 (Kobak and others, 2019).
         1 is standard t-SNE; less splits clusters more finely; 100 is nearly symmetric SNE.
-    early_exaggeration : float
+    early_exaggeration : float, default=12.0
         The factor on the attraction for 125 steps, after which it fades to 1 by step 250.
         It is held lower whenever it would crush the map to a line or a point.
-    learning_rate : float or "auto"
+    learning_rate : float or "auto", default="auto"
         The factor from gradient to step. "auto" gives each point the rate that its neighbours' pull allows.
-    affinities : {"nearest", "exact"}
+    affinities : {"nearest", "exact"}, default="nearest"
         Whether P covers each row's nearest 3 × perplexity rows, or all pairs.
-    method : {"auto", "exact", "barnes_hut"}
+    method : {"auto", "exact", "barnes_hut"}, default="auto"
         How the repulsion is summed. "auto" steps by exact sums up to 600 rows and by a tree above that;
         the loss that it reports is exact up to 5,000 rows.
-    metric : {"euclidean", "cosine", "precomputed"}
+    metric : {"euclidean", "cosine", "precomputed"}, default="euclidean"
         The cosine distance is 1 - cos. With "precomputed", X is a square matrix of distances, not squared.
-    init : {"pca", "random"} or array of shape (n_rows, n_components)
+    init : {"pca", "random"} or array of shape (n_rows, n_components), default="pca"
         The starting map. An array is used as it is.
-    random_state : int, RandomState or None
+    random_state : int, RandomState or None, default=None
         The seed of the random start. Nothing else in a fit is random.
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         The number of threads; None means every core. The map does not depend on it.
 
     Attributes
@@ -99,6 +112,23 @@ class TSNE(NeighbourEmbedding):
     sigmas_ : ndarray of shape (n_rows,)
         The width of each row's Gaussian, in the units of the data.
     n_iter_ : int
+
+    References
+    ----------
+    - van der Maaten and Hinton (2008), Visualizing data using t-SNE.
+    - van der Maaten (2014), Accelerating t-SNE using tree-based algorithms.
+    - Kobak, Linderman, Steinerberger, Kluger and Berens (2019), Heavy-tailed kernels reveal a finer cluster
+      structure in t-SNE visualisations.
+
+    Examples
+    --------
+    >>> from dimwidgets import TSNE, datasets, quality
+    >>> digits = datasets.load("digits")
+    >>> tsne = TSNE(perplexity=20).fit(digits.X[:500])
+    >>> quality.knn_accuracy(tsne.embedding_, digits.y[:500]) > 0.9
+    True
+    >>> tsne.transform(digits.X[500:510]).shape
+    (10, 2)
     """
 
     MAX_ROWS = 300_000

@@ -1,4 +1,16 @@
-"""Stochastic neighbour embedding, the Gaussian forerunner of t-SNE."""
+"""Stochastic neighbour embedding, the Gaussian forerunner of t-SNE.
+
+    p(j|i) ∝ exp(-|x_i - x_j|² / 2σ_i²)       each σ_i gives its row the chosen perplexity
+    q(j|i) ∝ exp(-|y_i - y_j|²)               each row of P and of Q sums to 1
+    loss = Σ_i KL(P_i‖Q_i) = Σ_i≠j p(j|i) log(p(j|i) / q(j|i))
+    ∂loss/∂y_i = 2 Σ_j (p(j|i) + p(i|j) - q(j|i) - q(i|j)) (y_i - y_j)
+
+Symmetric SNE has p_ij = (p(j|i) + p(i|j)) / 2n, and q_ij ∝ exp(-|y_i - y_j|²) sums to 1 over all pairs:
+
+    loss = KL(P‖Q),  ∂loss/∂y_i = 4 Σ_j (p_ij - q_ij) (y_i - y_j)
+
+The gradient's q terms, the repulsion, are below. All else is shared with t-SNE: see `estimator.py`.
+"""
 
 from typing import Any
 
@@ -36,20 +48,48 @@ class SNE(NeighbourEmbedding):
 
     Parameters
     ----------
-    n_components, perplexity, max_iter, affinities, metric, init, random_state, n_jobs
-        As in `TSNE`. From one `init` and `random_state`, the two start from the same map.
-    symmetric : bool
+    n_components : int, default=2
+        The dimension of the map: 1, 2 or 3.
+    perplexity : float or None, default=None
+        The effective number of neighbours. None means 30, or (n_rows - 1) / 3 if less.
+    max_iter : int, default=750
+        The number of steps.
+    symmetric : bool, default=False
         False minimises Σ_i KL(P_i‖Q_i) between the conditional distributions of the rows.
         True minimises one KL(P‖Q) between joint distributions over pairs (Cook and others, 2007).
-    early_exaggeration : float
-        As in `TSNE`, and off by default.
-    learning_rate : float or "auto"
+    early_exaggeration : float, default=1.0
+        As in `TSNE`; 1 turns it off.
+    learning_rate : float or "auto", default="auto"
         As in `TSNE`. For conditional SNE it applies to the mean loss of a row, so one value suits both forms.
+    affinities : {"nearest", "exact"}, default="nearest"
+        Whether P covers each row's nearest 3 × perplexity rows, or all pairs.
+    metric : {"euclidean", "cosine", "precomputed"}, default="euclidean"
+        As in `TSNE`.
+    init : {"pca", "random"} or array of shape (n_rows, n_components), default="pca"
+        The starting map. From one `init` and `random_state`, SNE and t-SNE start from the same map.
+    random_state : int, RandomState or None, default=None
+        The seed of the random start.
+    n_jobs : int or None, default=None
+        The number of threads; None means every core. The map does not depend on it.
 
     Attributes
     ----------
     embedding_, kl_divergence_, perplexity_, sigmas_, n_iter_
         As in `TSNE`.
+
+    References
+    ----------
+    - Hinton and Roweis (2002), Stochastic neighbor embedding.
+    - Cook, Sutskever, Mnih and Hinton (2007), Visualizing similarity data with a mixture of maps.
+
+    Examples
+    --------
+    >>> from dimwidgets import SNE, datasets
+    >>> frames = list(SNE(max_iter=100).steps(datasets.load("digits").X[:200]))
+    >>> frames[-1].embedding.shape
+    (200, 2)
+    >>> frames[-1].loss < frames[0].loss / 2
+    True
     """
 
     MAX_ROWS = 10_000

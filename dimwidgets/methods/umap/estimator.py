@@ -1,4 +1,16 @@
-"""Uniform Manifold Approximation and Projection."""
+"""Uniform Manifold Approximation and Projection.
+
+    v_ij = exp(-max(0, d_ij - ρ_i) / σ_i)     for row i's nearest neighbours j, at distance d_ij in the data
+    w_ij = v_ij + v_ji - v_ij v_ji            the fuzzy graph; W = Σ_ij w_ij
+    q_ij = 1 / (1 + a s_ij^b)                 s_ij = |y_i - y_j|² + 0.01; `min_dist` sets a and b
+    loss = -Σ_i≠j (w_ij log q_ij + c_i / n · log(1 - q_ij)) / W
+    ∂loss/∂y_i = 2b / W · Σ_j (2 w_ij (1 - q_ij) - (c_i + c_j) / n · q_ij) (y_i - y_j) / s_ij
+
+The repulsion's weight is c_i = 2.5 × `repulsion_strength` × Σ_j w_ij. That is what five negative samples
+for each edge amount to on average (Damrich and Hamprecht, 2021).
+
+`methods/fuzzy.py` has w, ρ, σ, a and b; `cross_entropy.py` the loss and the descent; `spectral.py` the start.
+"""
 
 from collections.abc import Iterator
 from copy import copy
@@ -29,22 +41,22 @@ class UMAP(Embedding):
 
     Parameters
     ----------
-    n_neighbors : int
+    n_neighbors : int, default=15
         The size of a row's neighbourhood, counting the row itself; at most all rows are used.
-    min_dist : float from 0 to 1
+    min_dist : float from 0 to 1, default=0.1
         Below this distance in the map, points count as fully similar. Larger values loosen the clusters.
-    n_components : int from 1 to 100
-    max_iter : int
+    n_components : int from 1 to 100, default=2
+    max_iter : int, default=500
         The number of epochs. The rate fades to zero over them, so a short run is not a long one's beginning.
-    repulsion_strength : float
+    repulsion_strength : float, default=1.0
         A factor on the repulsion.
-    metric : {"euclidean", "cosine", "precomputed"}
+    metric : {"euclidean", "cosine", "precomputed"}, default="euclidean"
         A `Neighbours` given as `X` brings its own.
-    init : {"spectral", "pca", "random"} or array of shape (n_rows, n_components)
+    init : {"spectral", "pca", "random"} or array of shape (n_rows, n_components), default="spectral"
         An array that reaches beyond ±50 is centred and shrunk.
-    random_state : int, RandomState or None
+    random_state : int, RandomState or None, default=None
         Decides the random start, and which points repel each other in which epoch.
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         Threads; None means every core. The map does not depend on it.
 
     Attributes
@@ -61,6 +73,22 @@ class UMAP(Embedding):
     loss_ : float
         See `CrossEntropy`.
     n_iter_ : int
+
+    References
+    ----------
+    - McInnes, Healy and Melville (2018), UMAP: Uniform Manifold Approximation and Projection for dimension
+      reduction.
+    - Damrich and Hamprecht (2021), On UMAP's true loss function.
+
+    Examples
+    --------
+    >>> from dimwidgets import UMAP, datasets, quality
+    >>> digits = datasets.load("digits")
+    >>> umap = UMAP(random_state=0).fit(digits.X[:500])
+    >>> quality.knn_accuracy(umap.embedding_, digits.y[:500]) > 0.9
+    True
+    >>> umap.transform(digits.X[500:510]).shape
+    (10, 2)
     """
 
     MAX_ROWS = 1_000_000
