@@ -1,7 +1,7 @@
 """L-BFGS (Liu and Nocedal, 1989) as a generator, since scipy's cannot pause between iterations."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 import numpy as np
@@ -12,7 +12,7 @@ from dimwidgets.kernels.threads import serial_blas
 MEMORY = 10
 PATIENCE = 3  # the run ends when this many iterations together gain less than `tol`
 FIRST_STEP, LONGEST_STEP = 0.2, 0.5  # as shares of the point's size
-STEP_LENGTHS = 0.3 ** np.arange(10)  # what the line search tries, as shares of the proposed step
+STEP_LENGTHS = [0.3**k for k in range(10)]  # what the line search tries, as shares of the proposed step
 SUFFICIENT = 1e-4  # a step must lower the loss by this share of what the slope predicts
 
 Objective = Callable[[Array], tuple[float, Array]]
@@ -75,7 +75,8 @@ def minimise(
                 return
             whole = size(point) / length
             direction *= min(1, LONGEST_STEP * whole) if curvature.steps else FIRST_STEP * whole
-            found = backtrack(objective, point, loss, gradient, direction, STEP_LENGTHS)
+            slope = min(0.0, dot(gradient, direction))
+            found = backtrack(objective, point, loss, direction, slope, STEP_LENGTHS)
             if found is None:
                 if not curvature.steps:
                     return
@@ -93,16 +94,16 @@ def backtrack(
     evaluate: Callable[[Array], tuple[float, Extra]],
     point: Array,
     loss: float,
-    gradient: Array,
     direction: Array,
-    lengths: Array,
+    slope: float,
+    lengths: Iterable[float],
 ) -> tuple[Array, float, Extra] | None:
     """The line search: the first step `length * direction` that lowers the loss enough (Armijo's rule).
 
-    Returns the step and what `evaluate` gave there, or None if none of the `lengths` will do.
+    `slope` is the loss's derivative along `direction`. Returns the step and what `evaluate` gave there,
+    or None if none of the `lengths` will do.
     """
-    slope = min(0.0, dot(gradient, direction))
-    for length in lengths.tolist():
+    for length in lengths:
         step = length * direction
         new_loss, extra = evaluate(point + step)
         if new_loss < loss + SUFFICIENT * length * slope:

@@ -43,7 +43,8 @@ def descend(stress: Stress, here: Evaluation, tol: float) -> Iterator[tuple[Eval
 
 def _search(stress: Stress, here: Evaluation, direction: Array) -> Evaluation | None:
     """The map after a line search along `direction`, or None if no step lowers the stress."""
-    if here.value < stress.exact or not dot(here.gradient, direction) < 0:
+    slope = dot(here.gradient, direction)
+    if here.value < stress.exact or not slope < 0:
         return None
 
     def evaluate(axes: Array) -> tuple[float, Evaluation]:
@@ -52,5 +53,5 @@ def _search(stress: Stress, here: Evaluation, direction: Array) -> Evaluation | 
 
     centred = here.axes - here.axes.mean(axis=1, keepdims=True)
     longest = min(1.0, LONGEST_STEP * np.sqrt(dot(centred, centred) / dot(direction, direction)))
-    found = backtrack(evaluate, here.axes, here.value, here.gradient, direction, longest / 3 ** np.arange(8))
+    found = backtrack(evaluate, here.axes, here.value, direction, slope, (longest / 3**k for k in range(8)))
     return found[2] if found else None
