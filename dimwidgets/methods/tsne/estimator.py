@@ -186,6 +186,6 @@ class TSNE(NeighbourEmbedding):
 
 def _with_masses(Y: Array) -> Array:
     """The map with a fourth row of ones: the kernels weigh each source by how many points it stands for."""
-    sources = np.ones((4, Y.shape[1]), np.float32)
-    sources[:3] = Y
+    sources = np.empty((4, Y.shape[1]), np.float32)
+    sources[:3], sources[3] = Y, 1
     return sources

@@ -39,7 +39,8 @@ class Schedule:
         """
         share = 0.5 / self._objective.refresh / exaggeration
         rate = self._learning_rate or share / np.maximum(degrees, 1e-30)
-        return rate * min(1.0, (step + 1) / (RESUMED_WARM_UP if self._first else WARM_UP))
+        warm_up = RESUMED_WARM_UP if self._first else WARM_UP
+        return rate * ((step + 1) / warm_up) if step < warm_up else rate
 
     def momentum(self, step: int) -> np.float32:
         """Rises from 0 as in Nesterov's method, up to the limit of the early or the late phase."""
