@@ -27,7 +27,9 @@ class Script:
         return f"{function}({', '.join([*map(self.literal, arguments), *named])})"
 
     def literal(self, value: Any) -> str:
-        value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+        value = value.item() if isinstance(value, np.generic) else value
+        if isinstance(value, np.ndarray):
+            return self.call(self._name(np.array), value.tolist())
         if isinstance(value, type | np.ufunc) or inspect.isroutine(value):
             return self._name(value)
         if isinstance(value, partial):
@@ -68,4 +70,5 @@ class Name(str):
 
 def call(function: str, *arguments: Any, **keywords: Any) -> str:
     """A call on plain values, without the keywords that are None."""
-    return Script().call(function, *arguments, **{k: v for k, v in keywords.items() if v is not None})
+    plain = {k: v.tolist() if isinstance(v, np.ndarray) else v for k, v in keywords.items() if v is not None}
+    return Script().call(function, *arguments, **plain)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
 from dimwidgets.widgets.core.worker import Worker
-from dimwidgets.widgets.timeline.record import Change, Frames, Record, Setup
+from dimwidgets.widgets.timeline.record import Change, Frames, Record, Scores, Setup
 
 MAX_BYTES = 128_000_000
 MAX_FRAMES = 4000
@@ -188,14 +188,20 @@ class Tape:
 
     def _score(self, source: Source, last: Record) -> Iterator[None]:
         with self._catching(source):
-            for scores in source.setup.judge(last.frames):
-                with self._progress:
+            try:
+                for scores in source.setup.judge(last.frames):
+                    self._attach(last, scores)
+                    yield
                     if source is not self.source:
                         return
-                    scored = replace(last, scores=scores)
-                    self.records = [scored if r.frames is last.frames else r for r in self.records]
-                yield
+            except Exception:
+                self._attach(last, ({},) * len(last.frames))  # none will come
+                raise
             source.judged[last.iteration] = True
+
+    def _attach(self, last: Record, scores: Scores) -> None:
+        with self._progress:
+            self.records = [replace(r, scores=scores) if r.frames is last.frames else r for r in self.records]
 
     @contextmanager
     def _catching(self, source: Source) -> Iterator[None]:

@@ -11,14 +11,16 @@ import ipywidgets as ipw
 from dimwidgets.arrays import Array
 from dimwidgets.datasets import AmbiguousTable
 from dimwidgets.drawing.scene import Scene
+from dimwidgets.tables.recipe import READING, ROLES, Recipe, Source
 from dimwidgets.widgets.core import controls, notebook
 from dimwidgets.widgets.core.controls import Control
 from dimwidgets.widgets.core.view import describe, weakly
 from dimwidgets.widgets.explorers.entrant import entrant_for
 from dimwidgets.widgets.explorers.explorer import Explorer
 from dimwidgets.widgets.explorers.methods import METHODS
+from dimwidgets.widgets.explorers.script import Name, call
+from dimwidgets.widgets.explorers.subject import Origin
 from dimwidgets.widgets.workbench import pickers
-from dimwidgets.widgets.workbench.recipe import READING, ROLES, Recipe, Source
 from dimwidgets.widgets.workbench.upload import Upload
 
 FOLD = "Features and how to read the file"
@@ -182,7 +184,7 @@ class Workbench:
         data, self._lines, self._notice = recipe.data, recipe.account(), recipe.notice()
         method = self._method or ("MDS" if data.is_dissimilarity else "PCA")
         self._pickers["method"].value = method
-        options = {"method": self._methods[method], "choices": (), "origin": recipe.origin()}
+        options = {"method": self._methods[method], "choices": (), "origin": _origin(recipe)}
         explorer = Explorer(data, **options | self._settings)
         explorer.open_with(self._settings_on_screen(explorer))
         explorer.board.offer("standardize", recipe.scaling != "standardize")  # else it has nothing left to do
@@ -216,6 +218,17 @@ class Workbench:
         self._fold.layout.display = None if source and not source.is_ready else "none"
         if isinstance(self.error, AmbiguousTable):
             self._fold.selected_index = 0
+
+
+def _origin(recipe: Recipe) -> Origin:
+    """In the code, data that came from memory is called X, and its labels y."""
+    source = recipe.source
+    given = ["X"] * (source.path is None) + ["y"] * (source.y is not None)
+    arguments = [source.path] * (source.path is not None) + list(map(Name, given))
+    code = f"data = {call('datasets.as_dataset', *arguments, **recipe.arguments)}"
+    code += f"  # {' and '.join(given)}: what you gave to explore" * bool(given)
+    code += "\ndata = data.standardized()" * (recipe.scaling == "standardize")
+    return Origin(code, " · ".join(recipe.alterations()), recipe.dropped)
 
 
 def _block(kind: str, text: str) -> str:

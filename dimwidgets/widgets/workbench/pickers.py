@@ -6,9 +6,9 @@ from typing import Any
 import ipywidgets as ipw
 
 from dimwidgets.datasets import Table
+from dimwidgets.tables.recipe import READING, SCALINGS, Recipe
 from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.controls import Control
-from dimwidgets.widgets.workbench.recipe import READING, SCALINGS, Recipe
 
 MOST_LISTED = 500  # a longer list of columns is no use to the eye, and slows the browser
 AUTO = "auto"

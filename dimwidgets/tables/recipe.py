@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from dimwidgets import datasets
-from dimwidgets.datasets import Column, Dataset, Table
+from dimwidgets.datasets.dataset import Dataset
 from dimwidgets.methods.base.inputs import check_choice
 from dimwidgets.tables import files
-from dimwidgets.tables.reading import is_file, is_name, table_of
-from dimwidgets.tables.table import loosely
-from dimwidgets.widgets.explorers.script import Name, call
-from dimwidgets.widgets.explorers.subject import Origin
+from dimwidgets.tables.reading import as_dataset, is_file, is_name, table_of
+from dimwidgets.tables.roles import to_dataset
+from dimwidgets.tables.table import Column, Table, loosely
+from dimwidgets.tables.units import has_mixed_units, units_fact
 
 READING = ("sheet", "skip_rows", "header", "decimal", "separator", "encoding", "keep_totals")
 ROLES = ("label", "names", "features", "exclude", "missing", "dissimilarity")
@@ -40,13 +39,6 @@ class Source:
             named = {"filename": self._filename} if self.is_file else {}
             self._last = reading, table_of(self.data, self.y, **named, **reading)
         return self._last[1]
-
-    def code(self, options: dict[str, Any]) -> str:
-        """Data that came from memory is called X, and its labels y."""
-        given = ["X"] * (self.path is None) + ["y"] * (self.y is not None)
-        arguments = [self.path] * (self.path is not None) + list(map(Name, given))
-        remark = f"  # {' and '.join(given)}: what you gave to explore" if given else ""
-        return f"data = {call('datasets.as_dataset', *arguments, **options)}{remark}"
 
 
 class Recipe:
@@ -81,7 +73,7 @@ class Recipe:
     @cached_property
     def unscaled(self) -> Dataset:
         if self.table is None:
-            return datasets.as_dataset(self.source.data, self.source.y, **self._ready_options())
+            return as_dataset(self.source.data, self.source.y, **self._ready_options())
         if "missing" not in self.roles and (self.missing == "impute" or not _has_gaps(self._imputed)):
             return self._imputed
         return self._with_missing(self.missing)
@@ -90,27 +82,31 @@ class Recipe:
     def scaling(self) -> str:
         scaling = self.choices.get("scaling")
         check_choice("scaling", scaling, (None, *SCALINGS.values()))
-        return scaling or ("standardize" if datasets.has_mixed_units(self.unscaled) else "none")
+        return scaling or ("standardize" if has_mixed_units(self.unscaled) else "none")
 
     @cached_property
     def data(self) -> Dataset:
         return self.unscaled.standardized() if self.scaling == "standardize" else self.unscaled
 
-    def origin(self) -> Origin:
-        """What an explorer needs in order to tell, and to repeat, all this."""
-        report = self.data.report if self.table is not None else None
-        dropped, is_scaled = report.dropped if report else (), self.scaling == "standardize"
-        options = self.reading | self.roles | ({"missing": self.missing} if _has_gaps(self.data) else {})
-        notes = [
-            f"{len(dropped):,} incomplete rows dropped" * bool(dropped),
-            "missing cells filled in" * (self.missing == "impute" and _has_gaps(self.data)),
-            "columns standardised" * is_scaled,
-        ]
-        return Origin(
-            self.source.code(options if report else self.roles) + "\ndata = data.standardized()" * is_scaled,
-            " · ".join(filter(None, notes)),
-            tuple(dropped),
-        )
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """With these, `as_dataset` gives `unscaled`."""
+        if self.table is None:
+            return self.roles
+        return self.reading | self.roles | ({"missing": self.missing} if _has_gaps(self.data) else {})
+
+    @property
+    def dropped(self) -> tuple[int, ...]:
+        return tuple(self.data.report.dropped) if self.table is not None and self.data.report else ()
+
+    def alterations(self) -> list[str]:
+        """What was done to the table, in a few words each."""
+        done = {
+            f"{len(self.dropped):,} incomplete rows dropped": self.dropped,
+            "missing cells filled in": self.missing == "impute" and _has_gaps(self.data),
+            "columns standardised": self.scaling == "standardize",
+        }
+        return [words for words, is_done in done.items() if is_done]
 
     def account(self) -> list[str]:
         """What was read, a sentence at a time."""
@@ -121,11 +117,8 @@ class Recipe:
 
     def notice(self) -> str:
         """A word on the columns' units, if they would decide the map."""
-        if not datasets.has_mixed_units(self.unscaled):
+        if not (fact := units_fact(self.unscaled)):
             return ""
-        fact = "Some columns vary over 10 times as widely as others"
-        if found := datasets.dominant_column(self.unscaled):
-            fact = f"Column {found[0]!r} alone makes up {min(found[1], 0.999):.1%} of the squared distances"
         if self.scaling == "standardize":
             return f"{fact}. So that units do not dominate the map, the columns are standardised."
         return f"{fact}, and will dominate any map of the columns as they are."
@@ -135,7 +128,7 @@ class Recipe:
         return self._with_missing("impute")
 
     def _with_missing(self, missing: Any) -> Dataset:
-        return datasets.to_dataset(self.source.table(self.reading), **{**self.roles, "missing": missing})
+        return to_dataset(self.source.table(self.reading), **{**self.roles, "missing": missing})
 
     def _ready_options(self) -> dict[str, Any]:
         if unknown := [name for name in (*self.reading, *self.roles) if name not in ("label", "missing")]:
