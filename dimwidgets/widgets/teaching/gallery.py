@@ -41,7 +41,8 @@ class Gallery(View):
 
     def caption(self) -> str:
         name = self["method"]
-        return f"Simulated. {contest(self['data']).story}\n{name}: chases {METHODS[name].chases}"
+        story = contest(self["data"]).story(self["setting"])
+        return f"Simulated. {story}\n{name}: chases {METHODS[name].chases}"
 
     def _add_setting(self) -> None:
         knob = contest(self["data"]).slider
