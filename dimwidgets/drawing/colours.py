@@ -73,7 +73,14 @@ def label_text(label: Any) -> str:
 
 def class_palette(count: int) -> tuple[str, ...]:
     """Past ten classes the colours come round again, lighter and then darker."""
-    tints = [("#ffffff", 0.0), ("#ffffff", 0.45), ("#000000", 0.4), ("#2ca060", 0.55), ("#ff60b0", 0.55)]
+    tints = [
+        ("#ffffff", 0.0),
+        ("#ffffff", 0.45),
+        ("#000000", 0.4),
+        ("#2ca060", 0.55),
+        ("#ff60b0", 0.55),
+        ("#2030c0", 0.5),
+    ]
     return tuple(_mix(CLASS_COLOURS[k % 10], *tints[k // 10 % len(tints)]) for k in range(count))
 
 
@@ -83,10 +90,10 @@ def shades() -> tuple[str, ...]:
     return tuple(_mix(_RAMP[int(at)], _RAMP[int(np.ceil(at))], at % 1) for at in places)
 
 
-def legend_entries(colouring: Colouring) -> list[tuple[str, str]]:
+def legend_entries(colouring: Colouring, at_least: int = 10) -> list[tuple[str, str]]:
     """(text, colour) for each class, cut short where there are too many to read."""
     entries = list(zip(colouring.names, colouring.palette, strict=False))
-    fitting = max(10, int((np.cumsum([len(text) + 6 for text, _ in entries]) <= LEGEND_ROOM).sum()))
+    fitting = max(at_least, int((np.cumsum([len(text) + 6 for text, _ in entries]) <= LEGEND_ROOM).sum()))
     if len(entries) <= fitting + 1:
         return entries
     return [*entries[:fitting], (f"and {len(entries) - fitting} more", PAPER)]

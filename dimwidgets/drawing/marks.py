@@ -79,7 +79,7 @@ class Polygons(Mark):
 
 @dataclass(eq=False)
 class Rule(Mark):
-    """A dashed line across the panel at `x` or at `y`, with `text` along it."""
+    """A dashed line across the panel at `x` or at `y`, with `text` at its end."""
 
     x: float | None = None
     y: float | None = None
@@ -99,9 +99,10 @@ class Labels(Mark):
     centred: bool = False
     bold: bool = False
     required: int = 0
-    """The first so many are never left out: they move aside, on a leader line."""
-    outward: int = 0
-    """The first so many name the tips of arrows from the origin, and prefer the side away from it."""
+    """The first so many are never left out while their point is in view: they move aside, on a leader line.
+
+    They prefer the side away from the origin, and the labels and thumbnails of later marks keep off them.
+    """
 
 
 @dataclass(eq=False)
@@ -112,7 +113,7 @@ class Thumbnails(Mark):
     images: Array
     size: float = 26.0
     required: int = 0
-    """The first so many are never left out: they move aside, on a leader line."""
+    """As for `Labels`."""
 
 
 @dataclass(eq=False)

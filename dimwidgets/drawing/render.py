@@ -1,6 +1,7 @@
 """Panels and scenes as matplotlib figures."""
 
 import textwrap
+from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,18 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from dimwidgets.arrays import Array
-from dimwidgets.drawing.artists import ON_WHITE, add_mark, plain, rgba
-from dimwidgets.drawing.colours import FAINT, MUTED, Colouring, legend_entries, shades
+from dimwidgets.drawing.annotations import plain
+from dimwidgets.drawing.artists import ON_WHITE, add_mark, rgba
+from dimwidgets.drawing.colours import FAINT, MUTED, PAPER, Colouring, legend_entries, shades
+from dimwidgets.drawing.fonts import add_fallbacks, text_width
 from dimwidgets.drawing.marks import Line, Mark, Points, Polygons, Rule, Segments
 from dimwidgets.drawing.scene import OPENING_TURN, Panel, Scene, Turn, legends, screen_axes
+from dimwidgets.drawing.themes import display_for_either_theme, for_either_theme
 
 SCENE_INCHES = 9.6
 PIXELS_PER_INCH = 100
+MOST_LISTED = 60  # classes; a scene's figure grows to list so many, where the screen cuts its legend short
+LEGEND_POINTS = 8
 
 
 def draw(panel: Panel, ax: Axes | None = None, *, turn: Turn = OPENING_TURN, legend: bool = True) -> Axes:
@@ -27,6 +33,57 @@ def draw(panel: Panel, ax: Axes | None = None, *, turn: Turn = OPENING_TURN, leg
         from matplotlib import pyplot  # widgets draw from other threads, and must not wake pyplot
 
         ax = pyplot.subplots(figsize=(6.4, 4.6 if panel.is_map else 3.4), layout="constrained")[1]
+    _draw_panel(panel, ax, turn)
+    for colouring in legends([panel]) if legend else []:
+        if colouring.names:
+            if key := ax.get_legend():
+                ax.add_artist(key)  # else the legend of classes would replace it
+            entries = legend_entries(colouring)
+            place = {"loc": "upper left", "bbox_to_anchor": (1, 1), "ncols": 1 + len(entries) // 18}
+            _add_legend(entries, colouring.title, ax, **place)
+        else:
+            add_colour_bar(colouring, ax)
+    add_fallbacks(ax)
+    display_for_either_theme(ax.get_figure(root=True))
+    return ax
+
+
+def figure(scene: Scene) -> Figure:
+    """The whole scene, laid out as on screen, in dark ink on white."""
+    result = Figure(figsize=(SCENE_INCHES, scene.height / PIXELS_PER_INCH + 0.7), layout="constrained")
+    grid = result.add_gridspec(
+        1, len(scene.columns), width_ratios=[column[0].width for column in scene.columns]
+    )
+    axes = {}
+    for place, column in enumerate(scene.columns):
+        stack = grid[place].subgridspec(len(column), 1, height_ratios=[panel.height for panel in column])
+        for row, panel in enumerate(column):
+            axes[panel] = result.add_subplot(stack[row])
+            _draw_panel(panel, axes[panel], scene.turn)
+    for colouring in legends(scene.panels):
+        if colouring.names:
+            _add_legend_below(colouring, result)
+        else:
+            users = [
+                ax for panel, ax in axes.items() if any(c.title == colouring.title for c in legends([panel]))
+            ]
+            add_colour_bar(colouring, users[-1])
+    if scene.caption:
+        lines = [textwrap.fill(line, 150) for line in scene.caption.splitlines()]
+        result.suptitle(plain("\n".join(lines)), x=0.01, ha="left", fontsize=8.5)
+    add_fallbacks(result)
+    return result
+
+
+def still_png(scene: Scene) -> bytes:
+    """The scene as a picture for a notebook, which reads in the light theme and in the dark."""
+    file, drawing = BytesIO(), figure(scene)
+    with for_either_theme(drawing):
+        drawing.savefig(file, format="png", dpi=PIXELS_PER_INCH)
+    return file.getvalue()
+
+
+def _draw_panel(panel: Panel, ax: Axes, turn: Turn) -> None:
     centre, xlim, ylim = panel.bounds()
 
     def flatten(coordinates: Array) -> Array:
@@ -49,39 +106,10 @@ def draw(panel: Panel, ax: Axes | None = None, *, turn: Turn = OPENING_TURN, leg
         ax.set(xlim=xlim, ylim=ylim)
     if keyed := [mark for mark in panel.marks if mark.label]:
         handles = [_key_handle(mark) for mark in keyed]
-        key = ax.legend(handles, [plain(mark.label) for mark in keyed], fontsize=8, edgecolor="none")
+        key = ax.legend(
+            handles, [plain(mark.label) for mark in keyed], fontsize=LEGEND_POINTS, edgecolor="none"
+        )
         key.set_in_layout(False)
-        ax.add_artist(key)  # else a legend of classes would replace it
-    for colouring in legends([panel]) if legend else []:
-        columns = 1 + len(legend_entries(colouring)) // 18
-        _add_legend(colouring, ax, loc="upper left", bbox_to_anchor=(1, 1), ncols=columns)
-    return ax
-
-
-def figure(scene: Scene) -> Figure:
-    """The whole scene, laid out as on screen."""
-    result = Figure(figsize=(SCENE_INCHES, scene.height / PIXELS_PER_INCH + 0.7), layout="constrained")
-    grid = result.add_gridspec(
-        1, len(scene.columns), width_ratios=[column[0].width for column in scene.columns]
-    )
-    axes = {}
-    for place, column in enumerate(scene.columns):
-        stack = grid[place].subgridspec(len(column), 1, height_ratios=[panel.height for panel in column])
-        for row, panel in enumerate(column):
-            axes[panel] = draw(panel, result.add_subplot(stack[row]), turn=scene.turn, legend=False)
-    for colouring in legends(scene.panels):
-        if colouring.names:
-            longest = max(len(text) for text, _ in legend_entries(colouring))
-            _add_legend(colouring, result, loc="outside lower center", ncols=max(1, 150 // (longest + 7)))
-        else:
-            users = [
-                ax for panel, ax in axes.items() if any(c.title == colouring.title for c in legends([panel]))
-            ]
-            _add_legend(colouring, users[-1])
-    if scene.caption:
-        lines = [textwrap.fill(line, 150) for line in scene.caption.splitlines()]
-        result.suptitle(plain("\n".join(lines)), x=0.01, ha="left", fontsize=8.5)
-    return result
 
 
 def _style_axes(ax: Axes, panel: Panel, show_axes: bool) -> None:
@@ -117,17 +145,36 @@ def _key_handle(mark: Mark) -> Line2D:
     return Line2D([], [], color=colour, markerfacecolor=face, marker=marker, linestyle="", markersize=5)
 
 
-def _add_legend(colouring: Colouring, owner: Any, **place: Any) -> None:
-    if colouring.names:
-        texts, colours = zip(*legend_entries(colouring), strict=True)
-        dots = [
-            Line2D([], [], color=rgba(colour)[0], marker="o", linestyle="", markersize=5)
-            for colour in colours
-        ]
-        place |= {"title": plain(colouring.title), "title_fontsize": 8, "fontsize": 8, "frameon": False}
-        owner.legend(dots, [plain(text) for text in texts], handletextpad=0.1, columnspacing=1, **place)
-        return
+def _add_legend_below(colouring: Colouring, drawing: Figure) -> None:
+    """In as many columns as fit. The figure has room for two rows, and grows for any more."""
+    entries = legend_entries(colouring, at_least=MOST_LISTED)
+    column_ems = max(text_width(text) for text, _ in entries) + 3.2  # with the dot and the spaces
+    em_inches = LEGEND_POINTS / 72
+    columns = max(1, int(SCENE_INCHES / em_inches / column_ems))
+    further_rows = max(0, -(-len(entries) // columns) - 2)
+    drawing.set_figheight(drawing.get_figheight() + 1.6 * em_inches * further_rows)
+    _add_legend(entries, colouring.title, drawing, loc="outside lower center", ncols=columns)
+
+
+def _add_legend(entries: list[tuple[str, str]], title: str, owner: Axes | Figure, **place: Any) -> None:
+    dots = [
+        Line2D(
+            [], [], color=rgba(colour)[0], marker="" if colour == PAPER else "o", linestyle="", markersize=5
+        )
+        for _, colour in entries
+    ]
+    place |= {
+        "title": plain(title),
+        "title_fontsize": LEGEND_POINTS,
+        "fontsize": LEGEND_POINTS,
+        "frameon": False,
+    }
+    owner.legend(dots, [plain(text) for text, _ in entries], handletextpad=0.1, columnspacing=1, **place)
+
+
+def add_colour_bar(colouring: Colouring, ax: Axes) -> None:
     scale = ScalarMappable(Normalize(colouring.low, colouring.high), ListedColormap(list(shades())))
-    bar = owner.figure.colorbar(scale, ax=owner, shrink=0.7, aspect=30, pad=0.02)
+    bar = ax.figure.colorbar(scale, ax=ax, shrink=0.7, aspect=30, pad=0.02)
     bar.set_label(plain(colouring.title), fontsize=9)
     bar.ax.tick_params(labelsize=8)
+    add_fallbacks(bar.ax)

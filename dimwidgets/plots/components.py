@@ -94,7 +94,7 @@ def with_loadings(marks: Sequence[Mark], xy: Array, components: Array, features:
     return [
         *(mark for mark in marks if mark not in names),
         Segments(starts, ends, width=2, arrows=True, colour=ORANGE, label="loadings"),
-        Labels(np.vstack([anchors, *(mark.xy for mark in names)]), texts, colour=colour, outward=len(shown)),
+        Labels(np.vstack([anchors, *(mark.xy for mark in names)]), texts, colour=colour, required=len(shown)),
     ]
 
 

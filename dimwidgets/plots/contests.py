@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from dimwidgets.arrays import Array
-from dimwidgets.drawing.colours import AMBER, BLUE, INK, MUTED, SILVER, Colouring, by_value
+from dimwidgets.drawing.colours import AMBER, BLUE, MUTED, SILVER, Colouring, by_value
 from dimwidgets.drawing.marks import Labels, Mark, Points, Polygons, bars, pairs
 from dimwidgets.drawing.render import draw
 from dimwidgets.drawing.scene import Panel
@@ -76,10 +76,12 @@ def league_table(tables: Mapping[str, pd.DataFrame], *, ax: Axes | None = None) 
     centres, values = pairs(column, -row), means[row, column]
     squares = centres[:, None] + 0.46 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
     wins = values == np.nanmax(means, axis=1)[row]
+    texts = np.array([f"{value:.2f}" for value in values])
     marks = [
         Polygons(squares, colour=SILVER, opacity=0.2),
         Polygons(squares[wins], colour=AMBER),
-        Labels(centres, [f"{value:.2f}" for value in values], centred=True, colour=INK),
+        Labels(centres[~wins], texts[~wins].tolist(), centred=True),
+        Labels(centres[wins], texts[wins].tolist(), centred=True, bold=True),
     ]
     panel = Panel(
         marks,

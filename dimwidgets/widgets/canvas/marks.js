@@ -1,36 +1,53 @@
-// One painter for each kind of mark in plots/marks.py.
+// One painter for each kind of mark in drawing/marks.py.
 
 import { depthOrder, stampDots } from "./dots.js";
 import { imageOf } from "./images.js";
+import { placeItems } from "./placement.js";
 
 const MANY_DOTS = 300;
-const FEW_LABELS = 100; // so few can each look for the side that hides the fewest dots
+const reservedIn = new WeakMap(); // the room that required items hold in a plotting box, which lasts one drawing
 
-function dotsIn(pixels, x, y, halfWidth, halfHeight) {
-  let count = 0;
-  for (let k = 0; k < pixels.length; k += 2) {
-    count += Math.abs(pixels[k] - x) < halfWidth && Math.abs(pixels[k + 1] - y) < halfHeight;
-  }
-  return count;
-}
-
-/** Hands out room inside a box, first come first served. */
-function floorPlan({ left, top, width, height }) {
-  const taken = [];
-  return (x, y, halfWidth, halfHeight) => {
-    const [x0, y0, x1, y1] = [x - halfWidth, y - halfHeight, x + halfWidth, y + halfHeight];
-    if (!(x0 >= left && y0 >= top && x1 <= left + width && y1 <= top + height)) return false;
-    for (let k = taken.length - 4; k >= 0; k -= 4) {
-      if (x0 < taken[k + 2] && x1 > taken[k] && y0 < taken[k + 3] && y1 > taken[k + 1]) return false;
+/** Draws the items that find room, last to first, so that a leader line passes under the more important ones. */
+function drawPlaced({ context, viewport, scale }, items, colourOf, drawItem) {
+  const { box } = viewport;
+  if (!reservedIn.has(box)) reservedIn.set(box, []);
+  const placed = placeItems({ gap: 4 * scale, originX: viewport.x(0), ...items }, box, reservedIn.get(box));
+  context.setLineDash([]);
+  for (const { index, x, y, leader } of placed.reverse()) {
+    context.fillStyle = colourOf(index);
+    if (leader) {
+      Object.assign(context, { strokeStyle: colourOf(index), lineWidth: 0.5 * scale }).beginPath();
+      context.moveTo(leader[0], leader[1]);
+      context.lineTo(leader[2], leader[3]);
+      context.stroke();
     }
-    return taken.push(x0, y0, x1, y1);
-  };
+    drawItem(index, x, y);
+  }
 }
 
-function writeWithHalo({ context, theme, scale }, text, x, y) {
-  Object.assign(context, { strokeStyle: theme.paper, lineWidth: 3 * scale }).setLineDash([]);
-  context.strokeText(text, x, y);
-  context.fillText(text, x, y);
+function writeLabels({ texts, size, bold, centred, required }, anchors, surface, colourOf) {
+  const { context, viewport, theme, scale, family } = surface;
+  const font = `${bold ? "bold " : ""}${size * scale}px ${family}`;
+  Object.assign(context, { font, textAlign: "center", textBaseline: "middle" });
+  if (texts.font !== font) {
+    const lines = texts.map((text) => String(text).split("\n"));
+    const widths = lines.map((parts) => Math.max(...parts.map((line) => context.measureText(line).width)));
+    Object.assign(texts, { font, lines, widths });
+  }
+  const { lines, widths } = texts;
+  const lineHeight = 1.1 * size * scale;
+  const widest = viewport.box.width - 4; // a required label is squeezed to this
+  const halfWidth = (k) => (k < required ? Math.min(widths[k], widest) : widths[k]) / 2 + 2;
+  const halfHeight = (k) => (lines[k].length * lineHeight) / 2;
+  drawPlaced(surface, { ...anchors, halfWidth, halfHeight, centred, beside: true, required }, colourOf, (k, x, y) => {
+    context.strokeStyle = theme.paper;
+    context.lineWidth = 3 * scale;
+    lines[k].forEach((line, row) => {
+      const middle = y - halfHeight(k) + (row + 0.5) * lineHeight;
+      context.strokeText(line, x, middle, widest);
+      context.fillText(line, x, middle, widest);
+    });
+  });
 }
 
 const PAINTERS = {
@@ -93,59 +110,39 @@ const PAINTERS = {
     }
   },
 
-  Rule(mark, surface) {
+  Rule(mark, surface, { colourOf }) {
     const { context, viewport, scale } = surface;
     const { left, top, width, height } = viewport.box;
     const upright = mark.x !== null;
+    const [x, y] = upright ? [viewport.x(mark.x), top] : [left + width, viewport.y(mark.y)];
     context.lineWidth = 1.2 * scale;
     context.setLineDash([5 * scale, 4 * scale]);
-    context.translate(upright ? viewport.x(mark.x) : left + width, upright ? top : viewport.y(mark.y));
-    if (upright) context.rotate(-Math.PI / 2);
     context.beginPath();
-    context.moveTo(0, 0);
-    context.lineTo(upright ? -height : -width, 0);
+    context.moveTo(x, y);
+    context.lineTo(upright ? x : left, upright ? top + height : y);
     context.stroke();
-    Object.assign(context, { textAlign: "right", textBaseline: upright ? "bottom" : "top" });
-    writeWithHalo(surface, mark.text, -3, upright ? -2 : 3);
+    if (!mark.text) return;
+    // The text goes at the rule's end, on the side with more room.
+    const points = [upright ? x : x - 1, y + (y < top + height / 2 ? 9 : -9) * scale];
+    const anchors = { points, originX: x < left + width / 2 ? -Infinity : Infinity };
+    writeLabels({ texts: [mark.text], size: 12, centred: false, required: 1 }, anchors, surface, colourOf);
   },
 
   Labels(mark, surface, { colourOf }) {
-    const { context, viewport, scale, family } = surface;
-    const pixels = viewport.project(mark.xy);
-    const claim = floorPlan(viewport.box);
-    const size = mark.size * scale;
-    const font = `${mark.bold ? "bold " : ""}${size}px ${family}`;
-    Object.assign(context, { font, textAlign: "center", textBaseline: "middle" });
-    if (mark.texts.font !== font) {
-      Object.assign(mark.texts, { font, widths: mark.texts.map((text) => context.measureText(text).width) });
-    }
-    mark.texts.forEach((text, k) => {
-      const [x, y] = [mark.texts.widths[k] / 2 + 2, size * 0.55];
-      const beside = [[x + 4 * scale, 0], [-x - 4 * scale, 0], [0, -y - 5 * scale], [0, y + 5 * scale]];
-      const places = mark.centred ? [[0, 0], ...beside] : beside;
-      const covered = ([dx, dy]) => dotsIn(pixels, pixels[2 * k] + dx, pixels[2 * k + 1] + dy, x, y + 2 * scale);
-      if (k < mark.outward) places.sort((a, b) => (b[0] - a[0]) * mark.xy[2 * k]);
-      else if (!mark.centred && mark.texts.length <= FEW_LABELS) places.sort((a, b) => covered(a) - covered(b));
-      const place = places.find(([dx, dy]) => claim(pixels[2 * k] + dx, pixels[2 * k + 1] + dy, x, y));
-      if (!place) return;
-      context.fillStyle = colourOf(k);
-      writeWithHalo(surface, text, pixels[2 * k] + place[0], pixels[2 * k + 1] + place[1]);
-    });
+    writeLabels(mark, { points: surface.viewport.project(mark.xy) }, surface, colourOf);
   },
 
-  Thumbnails(mark, { context, viewport, scale }, { colourOf }) {
-    const pixels = viewport.project(mark.xy);
-    const claim = floorPlan(viewport.box);
-    const [count, rows, columns] = mark.images.shape;
+  Thumbnails(mark, surface, { colourOf }) {
+    const { context, viewport, scale } = surface;
+    const [, rows, columns] = mark.images.shape;
     const [width, height] = [columns, rows].map((side) => (side / Math.max(rows, columns)) * mark.size * scale);
+    const sizes = { halfWidth: () => width / 2 + 2, halfHeight: () => height / 2 + 2 };
+    const items = { points: viewport.project(mark.xy), ...sizes, centred: true, beside: false, required: mark.required };
     context.imageSmoothingEnabled = rows > height / 2;
-    for (let k = 0; k < count; k++) {
-      if (!claim(pixels[2 * k], pixels[2 * k + 1], width / 2 + 2, height / 2 + 2)) continue;
-      const [x, y] = [pixels[2 * k] - width / 2, pixels[2 * k + 1] - height / 2];
-      context.fillStyle = colourOf(k);
-      context.fillRect(x - 2, y - 2, width + 4, height + 4);
-      context.drawImage(imageOf(mark.images, k), x, y, width, height);
-    }
+    drawPlaced(surface, items, colourOf, (k, x, y) => {
+      context.fillRect(x - width / 2 - 2, y - height / 2 - 2, width + 4, height + 4);
+      context.drawImage(imageOf(mark.images, k), x - width / 2, y - height / 2, width, height);
+    });
   },
 
   Picture(mark, { context, viewport }, { palette, codes }) {
