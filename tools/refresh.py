@@ -9,8 +9,10 @@ from io import BytesIO
 from pathlib import Path
 
 import nbformat
+import numpy as np
 from nbclient import NotebookClient
 from PIL import Image
+from sklearn.cluster import KMeans
 
 LESSONS = Path(__file__).parent.parent / "lessons"
 WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
@@ -36,12 +38,19 @@ def refresh(path: Path) -> None:
 
 
 def _smaller(png: str) -> str:
-    """With a palette, a plot takes a third of the room."""
-    file = BytesIO()
-    picture = Image.open(BytesIO(b64decode(png))).convert("RGB")
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-        file, "png", optimize=True
+    """With a palette, a plot takes a third of the room. Pillow's own palette for RGBA bands photographs."""
+    picture = Image.open(BytesIO(b64decode(png))).convert("RGBA")
+    pixels = np.array(picture.convert("RGBa")).view(np.uint32).ravel()  # premultiplied: as the eye gets it
+    packed, places, counts = np.unique(pixels, return_inverse=True, return_counts=True)
+    colours = packed.view(np.uint8).reshape(-1, 4)
+    groups = KMeans(min(256, len(colours)), max_iter=10, random_state=0).fit(colours, sample_weight=counts)
+    palette = Image.frombytes(
+        "RGBa", (groups.n_clusters, 1), groups.cluster_centers_.round().astype(np.uint8)
     )
+    small = Image.frombytes("P", picture.size, groups.labels_.astype(np.uint8)[places])
+    small.putpalette(palette.convert("RGBA").tobytes(), "RGBA")
+    file = BytesIO()
+    small.save(file, "png", optimize=True)
     return b64encode(file.getvalue()).decode()
 
 
