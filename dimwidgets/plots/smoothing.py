@@ -1,4 +1,4 @@
-"""From rows to densities: Gaussian bumps, bins and hexagons."""
+"""From rows to densities: Gaussian bumps and bins."""
 
 import numpy as np
 from scipy.ndimage import gaussian_filter
@@ -43,17 +43,3 @@ def bin_edges(values: Array, width: float, origin: float = 0.0) -> Array:
     edges = origin + width * (np.arange(first - 1, last + 3) - slack)
     start, stop = np.searchsorted(edges, [values.min(), values.max()], side="right")
     return np.asarray(edges[start - 1 : stop + 1])
-
-
-def hexagons(xy: Array, across: int) -> tuple[Array, Array]:
-    """The corners of each hexagon that holds a row, and how many it holds."""
-    low, size = xy.min(axis=0), np.ptp(xy, axis=0)
-    unit = np.where(size, size, 1) / across
-    places, period = (xy - low) / unit, np.array([1, np.sqrt(3)])
-    # A honeycomb's centres are two rectangular grids, one shifted by half a cell.
-    first, second = np.round(places / period), np.floor(places / period) + 0.5
-    gaps = [((places - grid * period) ** 2).sum(axis=1, keepdims=True) for grid in (first, second)]
-    centres, counts = np.unique(np.where(gaps[0] <= gaps[1], first, second), axis=0, return_counts=True)
-    angles = np.radians(np.arange(30, 390, 60))
-    outline = np.column_stack([np.cos(angles), np.sin(angles)]) / np.sqrt(3)
-    return low + unit * (centres[:, None] * period + outline), counts

@@ -9,12 +9,13 @@ from matplotlib.cbook import boxplot_stats
 from numpy.typing import ArrayLike
 
 from dimwidgets.arrays import Array
+from dimwidgets.drawing.artists import rgba
 from dimwidgets.drawing.colours import BLUE, by_label, by_value
 from dimwidgets.drawing.marks import Line, Mark, Picture, Points, Polygons, Segments, bars, pairs
-from dimwidgets.drawing.render import draw
+from dimwidgets.drawing.render import add_colour_bar, draw
 from dimwidgets.drawing.scene import Panel
 from dimwidgets.methods.base.inputs import as_features, check_number
-from dimwidgets.plots.smoothing import bin_edges, hexagons, kernel_density, usual_bandwidth
+from dimwidgets.plots.smoothing import bin_edges, kernel_density, usual_bandwidth
 
 MOST_IN_A_SWARM = 2000
 DOTS_ACROSS = 50
@@ -114,9 +115,14 @@ def hexagon_plot(
 ) -> Axes:
     """The number of rows in each cell of a honeycomb that is `across` cells wide (Carr et al. 1987)."""
     check_number("across", across, 1, 1000, whole=True)
-    corners, counts = hexagons(_two_columns(x, y), across)
-    cells = Polygons(corners, colour=by_value(counts, "rows", low=0))
-    return draw(Panel([cells], "hexagon plot", xlabel, ylabel), ax)
+    xy, grid = _two_columns(x, y), (across, max(1, round(across / np.sqrt(3))))
+    ax = draw(Panel([], "hexagon plot", xlabel, ylabel), ax)
+    cells = ax.hexbin(xy[:, 0], xy[:, 1], gridsize=grid, mincnt=1, linewidths=0.4)  # no seams
+    shade = by_value(cells.get_array(), "rows", low=0)
+    cells.set(array=None, facecolor=rgba(shade))
+    add_colour_bar(shade, ax)
+    ax.autoscale()
+    return ax
 
 
 def density_bars(values: Array, edges: Array) -> Polygons:
@@ -142,7 +148,7 @@ def _box(values: Array, half: float) -> list[Mark]:
     box = pairs([first, third, third, first], [-half, -half, half, half])
     upright, heights = [low, median, high], half * np.array([0.5, 1, 0.5])
     return [
-        Polygons(box[None], colour=BLUE, opacity=0.8),
+        Polygons(box[None], colour=BLUE, opacity=0.35),
         Segments(pairs([low, third], 0), pairs([first, high], 0), width=1.5),
         Segments(pairs(upright, -heights), pairs(upright, heights), width=2),
         Points(pairs(stats["fliers"], 0), size=6, hollow=True),

@@ -5,7 +5,9 @@ from matplotlib.path import Path
 from scipy.stats import gaussian_kde
 
 from dimwidgets import datasets, plots
-from dimwidgets.plots.smoothing import bin_edges, hexagons
+from dimwidgets.drawing.artists import rgba
+from dimwidgets.drawing.colours import by_value
+from dimwidgets.plots.smoothing import bin_edges
 from tools.lessons import textbook
 
 VALUES = datasets.load("wine").X[:, 6]
@@ -97,11 +99,15 @@ def test_the_density_plot_is_brightest_at_the_crowd(ax):
     assert top - (top - bottom) * row / 160 == pytest.approx(20, abs=5)
 
 
-def test_each_hexagon_counts_the_rows_inside_it():
+@pytest.mark.parametrize("across", [1, 8])
+def test_each_hexagon_is_shaded_by_the_rows_inside_it(across, ax):
     xy = np.random.default_rng(0).normal(0, [1, 50], (500, 2))
-    corners, counts = hexagons(xy, 8)
-    assert counts.sum() == 500
-    assert [Path(cell).contains_points(xy).sum() for cell in corners] == counts.tolist()
+    (cells,) = plots.hexagon_plot(*xy.T, across, ax=ax).collections
+    outline = cells.get_paths()[0].vertices
+    counts = [Path(centre + outline).contains_points(xy).sum() for centre in cells.get_offsets()]
+    assert sum(counts) == 500
+    np.testing.assert_array_equal(cells.get_facecolor(), rgba(by_value(counts, low=0)))
+    assert ax.figure.axes[1].get_ylim() == (0, max(counts))
 
 
 def test_growth_has_the_slope_of_the_intrinsic_dimension(ax):
