@@ -47,15 +47,26 @@ class Annotations(Artist):
         is_text = isinstance(self.mark, Labels)
         centred = getattr(self.mark, "centred", True)
         items = Items(points, self._halves(high[0] - low[0]), centred, is_text, self.mark.required, origin_x)
-        earlier = [
-            other for other in ax.artists if isinstance(other, Annotations) and other.zorder < self.zorder
-        ]
-        reserved = [item for other in earlier for item in other.placed if item.item < other.mark.required]
-        self.placed = place_items(items, low, high, reserved)
+        self.placed = place_items(items, low, high, self._reserved(renderer, pixel))
         for placed in reversed(self.placed):  # so that a leader line passes under the more important items
             for artist in self._artists(placed, pixel):
                 artist.set_figure(ax.figure)
                 artist.draw(renderer)
+
+    def _reserved(self, renderer: Any, pixel: float) -> list[Array]:
+        """The boxes of earlier marks' required items and of the key, each as its centre and its halves."""
+        ax: Any = self.axes
+        boxes = [
+            np.r_[placed.centre, placed.half]
+            for other in ax.artists
+            if isinstance(other, Annotations) and other.zorder < self.zorder
+            for placed in other.placed
+            if placed.item < other.mark.required
+        ]
+        if self.mark.required and (key := ax.get_legend()):
+            low, high = key.get_window_extent(renderer).get_points() / pixel
+            boxes.append(np.r_[high + low, high - low] / 2)
+        return boxes
 
     def _anchors(self, pixel: float, low: Array, high: Array) -> tuple[Array, float]:
         """The items' points, and the x that required items keep away from."""

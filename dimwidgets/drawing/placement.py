@@ -43,10 +43,10 @@ class Items:
     """A required item prefers the side away from here, which keeps a name off its arrow."""
 
 
-def place_items(items: Items, low: Array, high: Array, reserved: Sequence[Placed] = ()) -> list[Placed]:
+def place_items(items: Items, low: Array, high: Array, reserved: Sequence[Array] = ()) -> list[Placed]:
     """Hand out the room between two corners, first come first served. Items left out are not listed."""
     placed: list[Placed] = []
-    taken = np.reshape([[*item.centre, *item.half] for item in reserved], (-1, 4))
+    taken = np.array(reserved).reshape(-1, 4)  # the centre and the halves of each box that is in use
     for k in range(len(items.points)):
         found = (_place_required if k < items.required else _place_optional)(items, k, low, high, taken)
         if found is not None:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 from dimwidgets import datasets
 from dimwidgets.drawing.annotations import Annotations
@@ -97,3 +98,13 @@ def test_a_saved_legend_lists_sixty_classes_below_a_full_panel(name):
     assert drawing.bbox.count_contains(box.corners()) == 4
     assert box.y1 < ax.bbox.y0
     assert ax.bbox.height > 330
+
+
+def test_a_rules_text_keeps_off_the_key():
+    marks = [Rule(x=0.99, text="a rule's text"), Points(pairs(0.1, 0.1), label="an entry in the key")]
+    drawing = figure(Scene([[Panel(marks, **UNIT)]]))
+    key = drawing.axes[0].get_legend()
+    key.set_loc("upper right")
+    drawing.draw_without_rendering()
+    ((text,),) = (artist.placed for artist in drawing.findobj(Annotations))
+    assert not key.get_window_extent().overlaps(Bbox([text.centre - text.half, text.centre + text.half]))
