@@ -12,7 +12,7 @@ import pandas as pd
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
-from dimwidgets.drawing.render import PIXELS_PER_INCH, figure
+from dimwidgets.drawing.render import figure
 from dimwidgets.drawing.scene import Scene
 from dimwidgets.widgets.core import frontend
 from dimwidgets.widgets.core.wire import Encoder
@@ -32,7 +32,7 @@ class Exportable(Protocol):
 def as_bytes(view: Exportable, suffix: str) -> bytes:
     match suffix:
         case "png" | "svg":
-            return picture(view.scene(), suffix, PRINT_DPI)
+            return picture(view.scene(), suffix)
         case "gif":
             scenes = view.scenes(GIF_SCENES)
             return film(scenes[: 1 + next((k for k, s in enumerate(scenes) if s.rests), len(scenes))])
@@ -43,9 +43,9 @@ def as_bytes(view: Exportable, suffix: str) -> bytes:
     raise ValueError(f"Cannot save as {suffix!r}: end the file's name in .{', .'.join(FORMATS)}.")
 
 
-def picture(scene: Scene, suffix: str, dpi: int = PIXELS_PER_INCH) -> bytes:
+def picture(scene: Scene, suffix: str) -> bytes:
     file = BytesIO()
-    figure(scene).savefig(file, format=suffix, dpi=dpi, facecolor="white")
+    figure(scene).savefig(file, format=suffix, dpi=PRINT_DPI, facecolor="white")
     return file.getvalue()
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import display, publish_display_data
 
-from dimwidgets.widgets.core import export
+from dimwidgets.drawing.render import still_png
 
 WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
 # A reopened notebook has lost its widgets, and JupyterLab writes "model not found" in their place.
@@ -30,7 +30,7 @@ def show(view: Any) -> None:
     model = {"version_major": 2, "version_minor": 0, "model_id": view.widget.model_id}
     _output({"text/plain": repr(view), WIDGET_MIME: model})
     if (scene := view.still()) is not None:
-        picture = b64encode(export.picture(scene, "png")).decode()
+        picture = b64encode(still_png(scene)).decode()
         _output({"text/plain": f"<a picture of {type(view).__name__}>", "image/png": picture})
 
 
