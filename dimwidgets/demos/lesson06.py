@@ -5,8 +5,8 @@ from dataclasses import replace
 from dimwidgets import datasets
 from dimwidgets.demos.lesson05 import plain_mds
 from dimwidgets.demos.presets import preset
+from dimwidgets.records.subject import Origin
 from dimwidgets.widgets import MDSExplorer
-from dimwidgets.widgets.explorers.subject import Origin
 from dimwidgets.widgets.teaching.monotone import RisingFit, WarpedGrid
 
 

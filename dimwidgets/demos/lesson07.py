@@ -4,8 +4,8 @@ from typing import Any
 
 from dimwidgets import datasets
 from dimwidgets.demos.presets import preset
+from dimwidgets.records.subject import Origin
 from dimwidgets.widgets import SNEExplorer
-from dimwidgets.widgets.explorers.subject import Origin
 from dimwidgets.widgets.teaching.kl_fit import KLFit
 from dimwidgets.widgets.teaching.sigma import SigmaPicker
 

@@ -7,7 +7,7 @@ from sklearn.neural_network import MLPClassifier
 
 from dimwidgets import datasets
 from dimwidgets.demos.presets import preset
-from dimwidgets.widgets.explorers.subject import Origin
+from dimwidgets.records.subject import Origin
 from dimwidgets.widgets.teaching.atlas import Atlas
 
 

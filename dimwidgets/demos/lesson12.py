@@ -4,9 +4,9 @@ from typing import Any
 
 from dimwidgets import datasets
 from dimwidgets.demos.presets import preset
+from dimwidgets.records.subject import Origin
 from dimwidgets.widgets import LinearCompare, NCAExplorer
 from dimwidgets.widgets.core.view import View
-from dimwidgets.widgets.explorers.subject import Origin
 from dimwidgets.widgets.teaching.two_scores import TwoScores
 
 RINGS: dict[str, Any] = {"data": "rings", "settings": {"n": 1000}, "choices": ["rings"], "init": "wide"}

@@ -20,7 +20,7 @@ def trace_panel(
     end: int,
     changes: Sequence[tuple[int, str]] = (),
     title: str = "",
-    log: bool = False,
+    span: Span | None = None,
 ) -> Panel:
     """Each curve is solid up to iteration `now` and faint beyond it. `changes` are in order of iteration."""
     marks: list[Mark] = []
@@ -34,14 +34,14 @@ def trace_panel(
             Line(curve[:past], colour=colour, label=name if len(names) > 1 else ""),
             Points(curve[max(past - 1, 0) : past], size=7, colour=colour),
         ]
-    xlim, ylim = (0, 1.02 * max(end, 1)), None
+    xlim, ylim = (0, 1.02 * max(end, 1)), span
     if changes:
-        low, high = Panel(marks, ylog=log).bounds()[2]
+        low, high = span or Panel(marks).bounds()[2]
         shares = np.array([-0.06, 1.08, 1.2])  # room for the dots below the curves, and the texts above
-        bottom, level, top = (low * (high / low) ** shares if log else low + (high - low) * shares).tolist()
+        bottom, level, top = (low + (high - low) * shares).tolist()
         ylim = bottom, top
         marks += _change_marks(changes, xlim[1], (bottom, level))
-    return Panel(marks, title or names[0], "iteration", xlim=xlim, ylim=ylim, whole_x=True, ylog=log)
+    return Panel(marks, title or names[0], "iteration", xlim=xlim, ylim=ylim, whole_x=True)
 
 
 def _change_marks(changes: Sequence[tuple[int, str]], width: float, heights: Span) -> list[Mark]:

@@ -156,8 +156,8 @@ def test_only_mds_takes_missing_pairs(name):
 
 @every
 def test_more_rows_than_can_be_animated_open_as_a_labelled_sample(name, monkeypatch):
-    for kind in [*EXPLORERS.values(), widgets.Compare]:
-        monkeypatch.setattr(kind, "most_rows", 30, raising=False)
+    for kind in [widgets.Explorer, widgets.Compare]:
+        monkeypatch.setattr(kind, "most_rows", 30)
     view = EXPLORERS[name](X, y=Y).run(1)
     assert len(view.frame.embedding) == 30
     assert "a random sample of 30 of the 60 rows" in view.scene().caption

@@ -7,6 +7,7 @@ import pytest
 from dimwidgets.demos import PRESETS, demo
 from dimwidgets.drawing.marks import Points
 from dimwidgets.drawing.scene import Panel
+from dimwidgets.widgets.core.controls import nudge
 from dimwidgets.widgets.core.view import View
 from dimwidgets.widgets.timeline.playback import Playback
 from tools.driving import advance, drawing, is_offered, other_values
@@ -38,7 +39,13 @@ def drive_all(view):
     advance(view)
     for name in sorted(view.controls, key=lambda name: name == "data"):
         if name in view.controls and is_offered(view.controls[name]):
-            assert len(drive(view, name)) > 1, f"{name} changes nothing"
+            is_alive = len(drive(view, name)) > 1
+            if not is_alive and (
+                slider := view.board.leading()
+            ):  # such as "follow the best line", when on it
+                nudge(view.controls[slider], 1)
+                is_alive = len(drive(view, name)) > 1
+            assert is_alive, f"{name} changes nothing"
 
 
 @pytest.mark.parametrize("name", PRESETS)

@@ -76,8 +76,11 @@ def test_a_wrong_argument_is_refused_at_once(arguments, message):
 
 
 def test_the_perplexity_slider_spans_2_to_200():
-    slider = TSNEExplorer("digits").controls["perplexity"]
+    slider = (view := TSNEExplorer("digits")).controls["perplexity"]
     assert (slider.value, 10**slider.min, 10**slider.max) == pytest.approx((30, 2, 200))
+    for end in (2, 200):  # a range that moved would pull the handle from under the pointer
+        slider.value = end
+        assert (view["perplexity"], 10**slider.min, 10**slider.max) == pytest.approx((end, 2, 200))
 
 
 @pytest.mark.parametrize("explorer", [TSNEExplorer, SNEExplorer, UMAPExplorer])

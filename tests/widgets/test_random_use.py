@@ -20,9 +20,9 @@ from dimwidgets.holdout import Split
 from dimwidgets.methods.fuzzy import FuzzyGraph
 from dimwidgets.methods.mds.shepard import stress_of
 from dimwidgets.methods.umap.cross_entropy import CrossEntropy
+from dimwidgets.records.plan import Plan
+from dimwidgets.records.record import Shot
 from dimwidgets.widgets.explorers.methods import STRESSES
-from dimwidgets.widgets.explorers.plan import Plan
-from dimwidgets.widgets.timeline.record import Shot
 from tools.driving import FakeBrowser, is_offered
 
 ANY = {"data": "wine", "choices": ["wine", "usarrests", "three_clusters"]}
@@ -120,7 +120,7 @@ def check_scene(scene, record):
         check_map(panel.title, scene.caption, run, frame)
     if len(runs) == 1:
         (frame,) = record.frames
-        if (loss := said(scene.caption, record.setup.description.loss)) not in (None, "≈"):
+        if (loss := said(scene.caption, record.setup.loss)) not in (None, "≈"):
             assert loss == pytest.approx(frame.loss, rel=1e-3)
         if "neighbours kept" in scene.caption and type(runs[0].template) is not PCA:
             kept = quality.neighbour_recall(runs[0].truth, frame.embedding, runs[0].rows.n_neighbors)

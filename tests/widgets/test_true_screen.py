@@ -14,9 +14,9 @@ from IPython.core.events import EventManager, available_events
 from dimwidgets import MDS, TSNE, UMAP, Frame, datasets, explore
 from dimwidgets.demos import demo
 from dimwidgets.drawing.marks import Labels, Points, Thumbnails
+from dimwidgets.records import ranks
 from dimwidgets.widgets import Compare, Explorer, LDAExplorer, MDSExplorer, PCAExplorer, Player, TSNEExplorer
 from dimwidgets.widgets.core import notebook
-from dimwidgets.widgets.explorers import ranks
 from tools.driving import FakeBrowser, is_offered
 
 WINE = datasets.load("wine")

@@ -8,10 +8,10 @@ from typing import Any
 
 from dimwidgets import datasets
 from dimwidgets.datasets import CATALOGUE, Dataset, Entry, Slider
+from dimwidgets.records.script import call
+from dimwidgets.records.subject import Origin, Subject
 from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.view import View
-from dimwidgets.widgets.explorers.script import call
-from dimwidgets.widgets.explorers.subject import Origin, Subject
 
 GIVEN = "given"
 

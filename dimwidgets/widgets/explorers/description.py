@@ -8,10 +8,10 @@ from typing import Any
 from dimwidgets.datasets import Entry
 from dimwidgets.drawing.scene import Panel
 from dimwidgets.plots.neighbourhood import similarity_panel
-from dimwidgets.widgets.explorers.lens import Lens
+from dimwidgets.records.lens import Lens
+from dimwidgets.records.plan import Plan
+from dimwidgets.records.runs import Run
 from dimwidgets.widgets.explorers.parameters import PARAMETERS, Parameter
-from dimwidgets.widgets.explorers.plan import Plan
-from dimwidgets.widgets.explorers.runs import Run
 
 
 def loss_and_similarities(lens: Lens, loss: str) -> list[Panel]:

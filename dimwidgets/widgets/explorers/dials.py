@@ -6,12 +6,12 @@ from functools import partial
 from numbers import Real
 from typing import Any
 
+from dimwidgets.records.subject import Subject
 from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.board import Shelf
 from dimwidgets.widgets.core.view import View
 from dimwidgets.widgets.explorers.entrant import Entrant
 from dimwidgets.widgets.explorers.parameters import Limit, Parameter
-from dimwidgets.widgets.explorers.subject import Subject
 
 LETTERS = "ABCD"
 HELD_OUT, ITERATIONS = 0.5, 1000  # where nothing else says

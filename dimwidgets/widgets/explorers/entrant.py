@@ -7,11 +7,11 @@ from typing import Any
 
 from sklearn.base import clone
 
+from dimwidgets.records.fits import Finished, last_step, parameters_of
+from dimwidgets.records.generators import Function, Generator
+from dimwidgets.records.runs import has_steps
 from dimwidgets.widgets.explorers.description import Description
-from dimwidgets.widgets.explorers.fits import Finished, last_step, parameters_of
 from dimwidgets.widgets.explorers.methods import METHODS, has_features, is_ours
-from dimwidgets.widgets.explorers.runs import has_steps
-from dimwidgets.widgets.timeline.generators import Function, Generator
 
 MOST_FOREIGN_ROWS = 5000  # many estimators hold a table of all pairs
 

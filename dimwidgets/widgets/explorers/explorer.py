@@ -12,21 +12,21 @@ from dimwidgets.arrays import Array
 from dimwidgets.datasets import Dataset
 from dimwidgets.drawing.scene import Scene
 from dimwidgets.methods.base.frames import Frame
+from dimwidgets.records.abreast_plan import Abreast
+from dimwidgets.records.fits import Finished
+from dimwidgets.records.look import Look
+from dimwidgets.records.pca_plan import PCAPlan
+from dimwidgets.records.plan import Plan
+from dimwidgets.records.runs import Run
 from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.board import Shelf
 from dimwidgets.widgets.core.view import Pointer
-from dimwidgets.widgets.explorers import look, seeds
-from dimwidgets.widgets.explorers.abreast import Abreast
+from dimwidgets.widgets.explorers import looks, seeds
 from dimwidgets.widgets.explorers.chooser import DataChooser
 from dimwidgets.widgets.explorers.description import Description
 from dimwidgets.widgets.explorers.dials import Dials
 from dimwidgets.widgets.explorers.entrant import Entrant, entrant_for
-from dimwidgets.widgets.explorers.fits import Finished
-from dimwidgets.widgets.explorers.look import Look
 from dimwidgets.widgets.explorers.methods import is_ours
-from dimwidgets.widgets.explorers.pca_plan import PCAPlan
-from dimwidgets.widgets.explorers.plan import Plan
-from dimwidgets.widgets.explorers.runs import Run
 from dimwidgets.widgets.timeline.playback import Playback
 
 LOOKS = ("colour", "show", "search", "false_neighbours")
@@ -236,20 +236,19 @@ class Explorer(Playback):
         return seeds.seeded(runs, self._first_seed, self.seed)
 
     def _plan(self, values: Mapping[str, Any], words: Mapping[str, str]) -> Plan:
-        dials, runs = self._dials, self._runs(values, words)
-        kind: type[Plan]
-        if values.get("check") or len(runs) > 1:
-            kind, runs = Abreast, seeds.checks(runs[0]) if values.get("check") else runs
-        else:
-            kind, runs = self.description.plan, self.description.runs(runs[0])
-        lettered = {
-            name: text + f" in {dials[name].letter}" * bool(dials[name].letter)
-            for name, text in words.items()
-        }
-        named = frozenset([*dials.named(values), "random_start"])
-        notes = [dial.why for dial in dials.values()]
+        dials, method, runs = self._dials, self.description, self._runs(values, words)
+        runs = seeds.checks(runs[0]) if values.get("check") else runs
+        kind, runs = (Abreast, runs) if len(runs) > 1 else (method.plan, method.runs(runs[0]))
         return kind(
-            self.description, runs, lettered, named, notes, all(e.is_open_ended for e in dials.entrants)
+            runs,
+            {name: f"{text} in {dials[name].letter}".removesuffix(" in ") for name, text in words.items()},
+            method.loss,
+            method.side_panels,
+            method.height,
+            method.pace,
+            named=frozenset([*dials.named(values), "random_start"]),
+            notes=[dial.why for dial in dials.values()],
+            is_open_ended=all(entrant.is_open_ended for entrant in dials.entrants),
         )
 
     def _add_chooser(self, data: Any, y: Any, source: dict[str, Any]) -> None:
@@ -287,7 +286,7 @@ class Explorer(Playback):
             elif any(entrant.is_ours and entrant.key("init") for entrant in dials.entrants):
                 self.add("random_start", controls.switch("random start"), "main")
                 self.board.offer("random_start", False)  # until "New seed" needs it
-        look.add_controls(self)
+        looks.add_controls(self)
         if self.description.plan is PCAPlan:
             self.add("false_neighbours", controls.switch("false neighbours"), "look")
         self._follow_data()
@@ -295,5 +294,5 @@ class Explorer(Playback):
     def _follow_data(self) -> None:
         self._look = Look()
         self._dials.follow(self, self.chooser.subject)
-        look.offer_choices(self, self.chooser.subject)
+        looks.offer_choices(self, self.chooser.subject)
         self._look = Look(**{name: self[name] for name in LOOKS if name in self.controls})

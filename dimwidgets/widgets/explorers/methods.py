@@ -16,14 +16,14 @@ from dimwidgets.methods.pca import PCA
 from dimwidgets.methods.tsne.estimator import TSNE
 from dimwidgets.methods.tsne.sne import SNE
 from dimwidgets.methods.umap.estimator import UMAP
+from dimwidgets.records import held_out_plan
+from dimwidgets.records.mds_plan import MDSPlan, shepard_and_stress
+from dimwidgets.records.pca_plan import PCAPlan
+from dimwidgets.records.ranks import ranks_of
+from dimwidgets.records.subject import Subject
 from dimwidgets.widgets.core import controls
-from dimwidgets.widgets.explorers import held_out
 from dimwidgets.widgets.explorers.description import Description
-from dimwidgets.widgets.explorers.mds_plan import MDSPlan, shepard_and_stress
 from dimwidgets.widgets.explorers.parameters import Limit, Parameter, auto_or, start
-from dimwidgets.widgets.explorers.pca_plan import PCAPlan
-from dimwidgets.widgets.explorers.ranks import ranks_of
-from dimwidgets.widgets.explorers.subject import Subject
 
 STRESSES = {"Kruskal": "kruskal", "Sammon": "sammon", "classical": "classical", "non-metric": "nonmetric"}
 
@@ -119,7 +119,12 @@ _DESCRIPTIONS = [
         pace=75.0,
     ),
     Description(
-        "LDA", LDA(), shown=("held_out",), plan=held_out.HeldOut, runs=held_out.lda_runs, accepts=_has_classes
+        "LDA",
+        LDA(),
+        shown=("held_out",),
+        plan=held_out_plan.HeldOut,
+        runs=held_out_plan.lda_runs,
+        accepts=_has_classes,
     ),
     Description(
         "NCA",
@@ -134,8 +139,8 @@ _DESCRIPTIONS = [
             "diagonal": Parameter("diagonal A", controls.switch, restarts=True),
             "penalty": Parameter("penalty", auto_or(0, 0.0001, 0.001, 0.01, 0.1)),
         },
-        plan=held_out.HeldOut,
-        runs=held_out.nca_runs,
+        plan=held_out_plan.HeldOut,
+        runs=held_out_plan.nca_runs,
         accepts=_has_classes,
         most_rows=5000,
         pace=20.0,

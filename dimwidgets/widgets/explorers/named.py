@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from dimwidgets.records import held_out_plan
 from dimwidgets.widgets.core.board import Shelf
-from dimwidgets.widgets.explorers import held_out
 from dimwidgets.widgets.explorers.description import Description
 from dimwidgets.widgets.explorers.dials import LETTERS
 from dimwidgets.widgets.explorers.entrant import Entrant, entrant_for
@@ -79,8 +79,8 @@ class LinearCompare(Explorer):
         METHODS["NCA"],
         shown=("standardize",),
         folded=("n_components", "objective", "init", "penalty", "max_iter", "held_out"),
-        plan=held_out.BesideRivals,
-        runs=held_out.with_rivals,
+        plan=held_out_plan.BesideRivals,
+        runs=held_out_plan.with_rivals,
         height=310,
     )
 

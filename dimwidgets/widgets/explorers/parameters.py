@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from dimwidgets.methods.tsne.neighbour_embedding import default_perplexity
+from dimwidgets.records.subject import Subject
 from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.controls import Control
-from dimwidgets.widgets.explorers.subject import Subject
 from dimwidgets.widgets.timeline.playback import iterations_control
 
 MOST_NEIGHBOURS = 200
@@ -48,11 +48,12 @@ def auto_or(*numbers: float) -> Callable[[str, Any], Control]:
 
 def _perplexity(wanted: float | None, subject: Subject, opening: Mapping[str, Any]) -> Limit:
     """A row cannot have more neighbours than there are other rows."""
-    most = max(1, min(subject.n_rows - 1, max(MOST_NEIGHBOURS, opening["perplexity"] or 0)))
-    is_possible = wanted is not None and wanted <= 1.05 * most  # the slider rounds to two digits
-    value = min(wanted or 0, most) if is_possible else default_perplexity(subject.n_rows)
-    why = "" if is_possible or wanted is None else f"perplexity {wanted:g} needs more rows"
-    return Limit(value, (1 if min(value, most) <= 2 else 2, most), why)
+    default, first = default_perplexity(subject.n_rows), opening["perplexity"] or 2
+    least = 1 if min(default, first) < 2 else 2
+    most = max(least, min(subject.n_rows - 1, max(MOST_NEIGHBOURS, first)))
+    if wanted is None or wanted > 1.05 * most:  # the slider rounds to two digits, so allow a little over
+        return Limit(default, (least, most), f"perplexity {wanted:g} needs more rows" if wanted else "")
+    return Limit(min(max(wanted, least), most), (least, most))
 
 
 def _n_neighbors(wanted: int, subject: Subject, opening: Mapping[str, Any]) -> Limit:

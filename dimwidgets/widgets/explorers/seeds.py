@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Integral
 
-from dimwidgets.widgets.explorers.fits import parameters_of
+from dimwidgets.records.fits import parameters_of
+from dimwidgets.records.runs import Run
 from dimwidgets.widgets.explorers.methods import is_ours
-from dimwidgets.widgets.explorers.runs import Run
 
 
 def start_of(run: Run) -> str | None:

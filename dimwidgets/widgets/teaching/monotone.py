@@ -17,12 +17,12 @@ from dimwidgets.methods.mds.estimator import MDS
 from dimwidgets.methods.mds.pairs import Pairs
 from dimwidgets.plots.distances import shepard_panel
 from dimwidgets.plots.maps import map_panel
+from dimwidgets.records.generators import renumbered
+from dimwidgets.records.record import Frames, Record, Setup, Shot, joined
+from dimwidgets.records.runs import in_step
 from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.view import Pointer, View
-from dimwidgets.widgets.explorers.runs import in_step
-from dimwidgets.widgets.timeline.generators import renumbered
 from dimwidgets.widgets.timeline.playback import Playback, iterations_control
-from dimwidgets.widgets.timeline.record import Frames, Record, Setup, Shot, joined
 
 HEIGHTS = (1.0, 2.0, 4.0, 2.5, 2.5, 5.0, 5.5, 8.0, 6.0, 9.0)
 TOP = 10.0

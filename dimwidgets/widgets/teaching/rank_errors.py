@@ -12,9 +12,9 @@ from dimwidgets.methods.nca.estimator import NCA
 from dimwidgets.methods.pca import PCA
 from dimwidgets.plots.maps import drawable, map_panel
 from dimwidgets.plots.supervised import errors_in_words, with_hollow_test_rows
+from dimwidgets.records.projection import Projection
 from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.view import View
-from dimwidgets.widgets.explorers.projection import Projection
 
 RANKS = (1, 2, 3, 4, 6, 8, 16, 32, 64)
 

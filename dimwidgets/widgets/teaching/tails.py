@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from dimwidgets.drawing.scene import Panel
 from dimwidgets.plots.crowding import tail_panel
+from dimwidgets.records.lens import Lens
 from dimwidgets.widgets.explorers.description import loss_and_similarities
 from dimwidgets.widgets.explorers.explorer import Explorer
-from dimwidgets.widgets.explorers.lens import Lens
 from dimwidgets.widgets.explorers.methods import METHODS
 
 

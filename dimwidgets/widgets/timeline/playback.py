@@ -10,10 +10,10 @@ import pandas as pd
 
 from dimwidgets.drawing.scene import Scene
 from dimwidgets.kernels.jit import is_compiling
+from dimwidgets.records.record import ENDLESS, Change, Frames, Record, Setup, Shot
 from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.export import FORMATS
 from dimwidgets.widgets.core.view import View
-from dimwidgets.widgets.timeline.record import ENDLESS, Change, Frames, Record, Setup, Shot
 from dimwidgets.widgets.timeline.tape import Source, Tape
 
 STILL_SECONDS = 20.0  # a longer run's still picture shows how far it got

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
+from dimwidgets.records.record import Change, Frames, Record, Scores, Setup
 from dimwidgets.widgets.core.worker import Worker
-from dimwidgets.widgets.timeline.record import Change, Frames, Record, Scores, Setup
 
 MAX_BYTES = 128_000_000
 MAX_FRAMES = 4000

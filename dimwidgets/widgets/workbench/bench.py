@@ -11,6 +11,8 @@ import ipywidgets as ipw
 from dimwidgets.arrays import Array
 from dimwidgets.datasets import AmbiguousTable
 from dimwidgets.drawing.scene import Scene
+from dimwidgets.records.script import Name, call
+from dimwidgets.records.subject import Origin
 from dimwidgets.tables.recipe import READING, ROLES, Recipe, Source
 from dimwidgets.widgets.core import controls, notebook
 from dimwidgets.widgets.core.controls import Control
@@ -18,8 +20,6 @@ from dimwidgets.widgets.core.view import describe, weakly
 from dimwidgets.widgets.explorers.entrant import entrant_for
 from dimwidgets.widgets.explorers.explorer import Explorer
 from dimwidgets.widgets.explorers.methods import METHODS
-from dimwidgets.widgets.explorers.script import Name, call
-from dimwidgets.widgets.explorers.subject import Origin
 from dimwidgets.widgets.workbench import pickers
 from dimwidgets.widgets.workbench.upload import Upload
 

@@ -6,9 +6,9 @@ from dimwidgets.drawing.colours import MUTED
 from dimwidgets.drawing.marks import Points, Segments
 from dimwidgets.drawing.scene import Panel
 from dimwidgets.plots.distances import shepard_panel
-from dimwidgets.widgets.explorers.lens import Lens
-from dimwidgets.widgets.explorers.plan import Plan
-from dimwidgets.widgets.timeline.record import ENDLESS
+from dimwidgets.records.lens import Lens
+from dimwidgets.records.plan import Plan
+from dimwidgets.records.record import ENDLESS
 
 FEW_ROWS = 60  # such a map settles in a few dozen iterations, and has room for trails
 QUICK_ROWS = 400  # a whole run takes a moment

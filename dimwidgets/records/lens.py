@@ -18,10 +18,10 @@ from dimwidgets.methods.neighbours import Neighbours
 from dimwidgets.plots.maps import class_names, drawable, map_panel
 from dimwidgets.plots.neighbourhood import force_marks, neighbour_marks
 from dimwidgets.plots.supervised import with_hollow_test_rows
-from dimwidgets.widgets.explorers.fits import Fit, shown_columns
-from dimwidgets.widgets.explorers.look import Look, colouring, find
-from dimwidgets.widgets.explorers.runs import Run
-from dimwidgets.widgets.timeline.record import Shot
+from dimwidgets.records.fits import Fit, shown_columns
+from dimwidgets.records.look import Look, colouring, find
+from dimwidgets.records.record import Shot
+from dimwidgets.records.runs import Run
 
 MOST_NAMED = 200
 

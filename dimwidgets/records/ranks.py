@@ -12,8 +12,8 @@ from dimwidgets.arrays import Array
 from dimwidgets.methods.base.frames import Frame
 from dimwidgets.methods.neighbours.search import Neighbours, sample_rows
 from dimwidgets.methods.pca import PCA
-from dimwidgets.widgets.explorers.runs import FEWEST_SCORED_ROWS
-from dimwidgets.widgets.explorers.subject import Subject
+from dimwidgets.records.runs import FEWEST_SCORED_ROWS
+from dimwidgets.records.subject import Subject
 
 JUDGED_ROWS = 5000
 RANKED_ROWS = 500  # trustworthiness and the rank correlation are estimated from so many

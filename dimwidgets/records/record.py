@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from dimwidgets.arrays import Array
-from dimwidgets.drawing.scene import Layout, Panel, RowFacts, Scene, Turn, as_columns
+from dimwidgets.drawing.scene import Layout, Panel, RowFacts, Scene, Span, Turn, as_columns
 from dimwidgets.methods.base.frames import Frame
 from dimwidgets.plots.traces import trace_panel
 
@@ -61,10 +61,10 @@ class Shot:
     is_passing: bool = False
     """Whether the next frame will replace this one in a moment."""
 
-    def trace(self, *names: str, title: str = "") -> Panel:
+    def trace(self, *names: str, title: str = "", span: Span | None = None) -> Panel:
         """The curves of `Setup.measure` with these names, with each change marked."""
         changes = [(change.iteration, change.text) for change in self.changes]
-        return trace_panel(self.readings, names, self.record.iteration, self.end, changes, title)
+        return trace_panel(self.readings, names, self.record.iteration, self.end, changes, title, span)
 
     def latest(self, name: str) -> float:
         """A curve's last value up to this record."""

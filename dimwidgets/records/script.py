@@ -55,10 +55,14 @@ class Script:
         module = next((m for m in modules if getattr(sys.modules.get(m), name, None) is thing), "__main__")
         if module == "__main__":
             return str(name if name.isidentifier() else "your_function")
+        return self.imported(module, name)
+
+    def imported(self, module: str, name: str) -> str:
+        """What the source calls it; two libraries may both have a TSNE."""
         is_free = self._imported.get(name, (module, name)) == (module, name)
         alias = name if is_free else f"{module.replace('.', '_')}_{name}"
         self._imported[alias] = module, name
-        return str(alias)
+        return alias
 
 
 class Name(str):

@@ -13,11 +13,11 @@ from dimwidgets.drawing.scene import Layout, Panel, Scene
 from dimwidgets.methods.base.frames import Frame
 from dimwidgets.plots import components
 from dimwidgets.plots.maps import drawable
-from dimwidgets.widgets.explorers.lens import Lens
-from dimwidgets.widgets.explorers.plan import Plan
-from dimwidgets.widgets.explorers.ranks import RankFrame, ranks_of
-from dimwidgets.widgets.explorers.runs import Run
-from dimwidgets.widgets.timeline.record import Record, Scores, Shot, joined
+from dimwidgets.records.lens import Lens
+from dimwidgets.records.plan import Plan
+from dimwidgets.records.ranks import RankFrame, ranks_of
+from dimwidgets.records.record import Record, Scores, Shot, joined
+from dimwidgets.records.runs import Run
 
 GALLERY = 4  # pictures in a row; there are two rows of originals, each with its rebuilt row
 FILM_RANKS = 40

@@ -7,9 +7,9 @@ from math import isnan, nan
 from dimwidgets import quality
 from dimwidgets.drawing.scene import Layout
 from dimwidgets.methods.base.frames import Frame
-from dimwidgets.widgets.explorers.plan import WORDING, Plan
-from dimwidgets.widgets.explorers.runs import Run
-from dimwidgets.widgets.timeline.record import Frames, Shot, joined
+from dimwidgets.records.plan import WORDING, Plan
+from dimwidgets.records.record import Frames, Shot, joined
+from dimwidgets.records.runs import Run
 
 TWO_ROWS_HEIGHT = 540
 
@@ -32,8 +32,8 @@ class Abreast(Plan):
         maps = [lens.map() for lens in self.lenses(shot)]
         if not self.has_timeline:
             return [maps[::2], maps[1::2]] if self._has_two_rows else maps
-        recalls = shot.trace(*(run.name for run in self.runs), title="neighbours kept")
-        recalls = replace(recalls, ylim=(0, 1.03))  # room for a curve that runs along 1
+        names = [run.name for run in self.runs]
+        recalls = shot.trace(*names, title="neighbours kept", span=(0, 1.03))  # room for a curve along 1
         if len(maps) == 3:
             return [[maps[0], maps[2]], [maps[1], recalls]]
         return [maps[::2], maps[1::2], replace(recalls, width=0.7)]

@@ -1,24 +1,20 @@
 """An explorer's setup: its runs, and how they are measured, drawn, tabulated and written as code."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from dimwidgets.drawing.scene import Layout, Panel, RowFacts
 from dimwidgets.methods.base.frames import Frame
-from dimwidgets.widgets.explorers import fits
-from dimwidgets.widgets.explorers.lens import Lens
-from dimwidgets.widgets.explorers.look import find, row_facts
-from dimwidgets.widgets.explorers.runs import Run, has_steps, in_step
-from dimwidgets.widgets.explorers.script import Name, Script
-from dimwidgets.widgets.timeline.generators import Function, Generator
-from dimwidgets.widgets.timeline.player import Player
-from dimwidgets.widgets.timeline.record import ENDLESS, Frames, Record, Scores, Setup, Shot, joined
-
-if TYPE_CHECKING:
-    from dimwidgets.widgets.explorers.description import Description
+from dimwidgets.records import fits
+from dimwidgets.records.generators import Function, Generator
+from dimwidgets.records.lens import Lens
+from dimwidgets.records.look import find, row_facts
+from dimwidgets.records.record import ENDLESS, Frames, Record, Scores, Setup, Shot, joined
+from dimwidgets.records.runs import Run, has_steps, in_step
+from dimwidgets.records.script import Name, Script
 
 WORDING = {
     "neighbour_recall": "neighbours kept {:.0%}",
@@ -36,9 +32,12 @@ NOT_AFRESH = (
 class Plan(Setup):
     """One map with its side panels. The first run is the one that `view.frame` gives."""
 
-    description: "Description"
     runs: Sequence[Run]
     words: Mapping[str, str]
+    loss: str
+    side_panels: Callable[[Lens, str], list[Panel]]
+    height: int = Setup.height
+    pace: float = Setup.pace
     named: frozenset[str] = frozenset()
     """The controls that every title names. It also names those that have varied along the tape."""
     notes: Sequence[str] = ()
@@ -47,7 +46,6 @@ class Plan(Setup):
     def __post_init__(self) -> None:
         self.subject = self.runs[0].subject
         self.has_timeline = any(has_steps(run.template) for run in self.runs)
-        self.height, self.pace = self.description.height, self.description.pace
 
     # Making and measuring
 
@@ -72,7 +70,7 @@ class Plan(Setup):
         return any(has_steps(run.template) for run in self._changed(start))
 
     def measure(self, frames: Frames) -> Mapping[str, float]:
-        return {self.description.loss: frames[0].loss, "exaggeration": getattr(frames[0], "exaggeration", 0)}
+        return {self.loss: frames[0].loss, "exaggeration": getattr(frames[0], "exaggeration", 0)}
 
     def judge(self, frames: Frames) -> Iterator[Scores]:
         yield tuple(run.scores(frame) for run, frame in zip(self.runs, frames, strict=True))
@@ -88,14 +86,14 @@ class Plan(Setup):
 
     def panels(self, shot: Shot) -> Layout:
         (lens,) = self.lenses(shot)
-        side = self.description.side_panels(lens, self.description.loss)
+        side = self.side_panels(lens, self.loss)
         return [replace(self.map(lens), width=1.7), side] if side else [self.map(lens)]
 
     def map(self, lens: Lens) -> Panel:
         return lens.map(axes=isinstance(lens.run.template, Generator))
 
     def caption(self, shot: Shot) -> str:
-        progress = joined(self.count(shot), shot.loss(self.description.loss), self._exaggeration(shot))
+        progress = joined(self.count(shot), shot.loss(self.loss), self._exaggeration(shot))
         return "\n".join(filter(None, [joined(progress, self.scores(shot, 0)), self.remarks(shot)]))
 
     def count(self, shot: Shot) -> str:
@@ -169,7 +167,9 @@ def _fitting(script: Script, estimator: Any, stop: int) -> str:
     if isinstance(estimator, Function):
         rows = Name("X" if isinstance(estimator, Generator) else "data.X.copy()")
         call = script.call(script.literal(estimator.function), rows, **estimator.keywords)
-        played = f"{script.literal(Player)}(lambda X: {call}, data, max_iter={stop}).run().frame.embedding"
-        return played if isinstance(estimator, Generator) else call
+        if not isinstance(estimator, Generator):
+            return call
+        player = script.imported("dimwidgets.widgets", "Player")
+        return f"{player}(lambda X: {call}, data, max_iter={stop}).run().frame.embedding"
     arguments = "data.X, data.y" if fits.needs_labels(estimator) else "data.X"
     return f"{script.literal(estimator)}.{fits.fitting_call(estimator)}({arguments})"

@@ -12,11 +12,11 @@ from dimwidgets.methods.lda import LDA
 from dimwidgets.methods.pca import PCA
 from dimwidgets.plots.maps import drawable
 from dimwidgets.plots.supervised import column_weights, errors_in_words, weights_panel
-from dimwidgets.widgets.explorers.lens import Lens
-from dimwidgets.widgets.explorers.plan import Plan
-from dimwidgets.widgets.explorers.runs import Run
-from dimwidgets.widgets.explorers.script import Script
-from dimwidgets.widgets.timeline.record import Scores, Shot, joined
+from dimwidgets.records.lens import Lens
+from dimwidgets.records.plan import Plan
+from dimwidgets.records.record import Scores, Shot, joined
+from dimwidgets.records.runs import Run
+from dimwidgets.records.script import Script
 
 LEAST_ERROR_AXIS = 10  # per cent; on a finer axis one row looks like a landslide
 RIVALS = {"PCA": PCA(), "LDA": LDA()}
@@ -42,9 +42,10 @@ class HeldOut(Plan):
         picture = replace(self.map(lens), width=1.6 if self.has_timeline else 2)
         if not self.has_timeline:
             return [picture, weights]
-        errors = shot.trace("training", "test", title="kNN error, %")
-        worst = max(errors.bounds()[2][1], LEAST_ERROR_AXIS)
-        return [picture, weights, [replace(errors, ylim=(-0.04 * worst, worst)), shot.trace("loss")]]
+        errors = [values[name] for _, values in shot.readings for name in ("training", "test")]
+        worst = 1.05 * np.nanmax([LEAST_ERROR_AXIS, *errors])
+        curves = shot.trace("training", "test", title="kNN error, %", span=(-0.04 * worst, worst))
+        return [picture, weights, [curves, shot.trace("loss")]]
 
     def map(self, lens: Lens) -> Panel:
         return lens.map(

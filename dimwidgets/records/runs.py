@@ -14,11 +14,11 @@ from dimwidgets.methods.mds.pairs import Pairs
 from dimwidgets.methods.neighbours import Neighbours
 from dimwidgets.methods.tsne.neighbour_embedding import NeighbourEmbedding
 from dimwidgets.methods.umap.estimator import UMAP
-from dimwidgets.widgets.explorers import fits
-from dimwidgets.widgets.explorers.projection import Projection
-from dimwidgets.widgets.explorers.subject import Subject
-from dimwidgets.widgets.timeline.generators import Function, as_frames, renumbered
-from dimwidgets.widgets.timeline.record import Frames
+from dimwidgets.records import fits
+from dimwidgets.records.generators import Function, as_frames, renumbered
+from dimwidgets.records.projection import Projection
+from dimwidgets.records.record import Frames
+from dimwidgets.records.subject import Subject
 
 FEWEST_SCORED_ROWS = 5
 
