@@ -1,13 +1,10 @@
 """The browser's half: the files under canvas/, as a widget or as a script for a page."""
 
-import re
 from functools import cache
 from importlib.resources import files
 
 import anywidget
 import traitlets
-
-_IMPORT = re.compile(r'^import .* from "\./(\w+\.js)";\n', re.MULTILINE)
 
 
 @cache
@@ -16,16 +13,8 @@ def read(name: str) -> str:
 
 
 def script(entry: str) -> str:
-    """A module after all that it imports, as one text: a widget is served no files to import."""
-    ordered: dict[str, str] = {}
-
-    def include(name: str) -> None:
-        for dependency in _IMPORT.findall(read(name)):
-            include(dependency)
-        ordered[name] = _IMPORT.sub("", read(name))
-
-    include(entry)
-    return "\n".join(ordered.values())
+    """A module with all that it imports, as `npm run build` bundled it: a widget is served no files."""
+    return read(f"bundles/{entry}")
 
 
 class Canvas(anywidget.AnyWidget):
