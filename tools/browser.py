@@ -69,6 +69,7 @@ class Jupyter:
         *,
         app: str = "lab",
         subshells: bool = True,
+        windowed: bool = False,
         **context: object,
     ) -> Iterator["Notebook"]:
         """A new notebook with these code cells, open and not yet run. `context` goes to Playwright."""
@@ -80,6 +81,7 @@ class Jupyter:
             "apputils-extension/kernels-settings",
             commsOverSubshells="perCommTarget" if subshells else "disabled",
         )
+        self._set("notebook-extension/tracker", **({"windowingMode": "full"} if windowed else {}))
         page = browser.new_page(**{"viewport": {"width": 1280, "height": 900}} | context)
         notebook = Notebook(page)
         route = f"doc/workspaces/{name[:8]}/tree" if app == "lab" else "notebooks"
@@ -168,6 +170,12 @@ def pixels(canvas: Locator) -> str:
     return canvas.evaluate("canvas => canvas.toDataURL()")
 
 
+def wait_for_change(canvas: Locator, before: str) -> None:
+    """Wait until a canvas no longer has the `pixels` that it had before."""
+    differs = "([canvas, before]) => canvas.toDataURL() != before"
+    canvas.page.wait_for_function(differs, arg=[canvas.element_handle(), before])
+
+
 def settle(view: Locator) -> None:
     """Wait until the run has ended or is paused, and every canvas holds still."""
     before = None
@@ -202,3 +210,13 @@ def slide(view: Locator, label: str, share: float) -> None:
     track, handle = slider.locator(".noUi-base"), slider.locator(".noUi-handle").bounding_box()
     box = track.bounding_box()
     drag(track, ((handle["x"] + handle["width"] / 2 - box["x"]) / box["width"], 0.5), (share, 0.5))
+
+
+def hover_a_point(canvas: Locator) -> None:
+    """Sweep the pointer across a map until a tooltip shows."""
+    box, tooltip = canvas.bounding_box(), canvas.page.locator(".dw-tooltip:visible")
+    for step in range(10, 90):
+        canvas.page.mouse.move(box["x"] + box["width"] * step / 100, box["y"] + box["height"] * step / 100)
+        if tooltip.count():
+            return
+    raise AssertionError("No point answered.")

@@ -36,22 +36,11 @@ function startDrag(surface, stage, { mark, index, row }) {
   };
 }
 
-function startTurn(stage) {
-  return {
-    move({ dx, dy }) {
-      const [yaw, pitch] = stage.turn;
-      const tilt = Math.min(Math.max(pitch + dy * TURN_PER_PIXEL, -Math.PI / 2), Math.PI / 2);
-      stage.turn = [yaw + dx * TURN_PER_PIXEL, tilt];
-      stage.send({ type: "turn", yaw: stage.turn[0], pitch: stage.turn[1] });
-    },
-  };
-}
-
 function chooseGesture(surface, stage, event, at) {
   const hit = surface.pick(at.px, at.py);
   const hasRows = surface.targets.some(({ mark }) => mark.rows);
   if (stage.canLasso && hasRows && (stage.lassoing || event.shiftKey)) return startLasso(surface, stage, at);
-  if (surface.panel.centre) return startTurn(stage);
+  if (surface.panel.centre) return { move: ({ dx, dy }) => stage.turnBy(dx * TURN_PER_PIXEL, dy * TURN_PER_PIXEL) };
   if (stage.isLive && hit?.mark.drag) return startDrag(surface, stage, hit);
   return { move: ({ dx, dy }) => surface.panel.is_map && surface.viewport.panBy(dx, dy) };
 }
@@ -75,7 +64,7 @@ export function listenToPointer(surface, stage) {
     if (!gesture) {
       const hit = surface.pick(px, py);
       canvas.style.cursor = stage.lassoing ? "crosshair" : hit?.mark.drag || surface.panel.centre ? "grab" : "";
-      return stage.hover(hit, event);
+      return stage.hover({ surface, x: event.clientX, y: event.clientY });
     }
     const [dx, dy] = [px - gesture.last.px, py - gesture.last.py];
     if (!gesture.moved && Math.hypot(dx, dy) < CLICK_SLOP) return;

@@ -10,6 +10,7 @@ function addEntry(parent, text, colour, shape) {
   const entry = element("span", "dw-entry", parent);
   element("i", `dw-swatch dw-${shape}`, entry).style.color = cssColour(colour);
   entry.append(text);
+  return entry;
 }
 
 function swatchShape(mark) {
@@ -28,12 +29,27 @@ export function fillHeading(node, panel) {
   });
 }
 
+/** The entries past the legend's room wait behind a button. */
+function addClasses(node, { names, palette, room }) {
+  const entries = names.map((name, k) => addEntry(node, name, palette[k], "dot"));
+  if (names.length <= room) return;
+  const rest = entries.slice(room - 1);
+  const button = element("button", "dw-more", node, { type: "button", onclick: () => unfold(rest[0].hidden) });
+  const unfold = (isOpen) => {
+    for (const entry of rest) entry.hidden = !isOpen;
+    Object.assign(button, { ariaExpanded: isOpen, textContent: isOpen ? "show fewer" : `and ${rest.length} more` });
+  };
+  unfold(false);
+}
+
 export function fillLegends(node, legends) {
   refill(node, legends, () => {
-    for (const { title, entries, low, high, ramp } of legends) {
+    for (const legend of legends) {
+      const { title, low, high, palette } = legend;
       if (title) element("span", "dw-title", node, { textContent: title });
-      for (const [text, colour] of entries) addEntry(node, text, colour, "dot");
+      addClasses(node, legend);
       if (low === null) continue;
+      const ramp = palette.slice(0, -1); // the last colour is for missing values
       const scale = element("span", "dw-entry", node, { textContent: rampEnd(low) });
       element("i", "dw-ramp", scale).style.background = `linear-gradient(to right, ${ramp.map(cssColour)})`;
       scale.append(rampEnd(high));

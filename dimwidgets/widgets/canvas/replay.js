@@ -11,19 +11,25 @@ const scenes = JSON.parse(document.getElementById("scenes").textContent).map((me
   decoder.decode(message, Uint8Array.from(atob(message.buffer), (character) => character.charCodeAt(0))),
 );
 const last = scenes.length - 1;
+const rest = scenes.findIndex((scene, k) => scene.rests || k === last);
 const moments = scenes.map((scene, k) => scene.moment ?? k);
 const pace = Math.min(SCENES_A_SECOND, scenes.length / SHORTEST_RUN);
-let [position, playing, speed, clock, nextTick] = [0, false, 1, null, 0];
+let [position, stop, playing, speed, clock, nextTick] = [0, rest, false, 1, null, 0];
 
 function go(to, play = playing) {
-  position = Math.min(Math.max(to, 0), last);
-  playing = play && position < last;
+  position = Math.min(Math.max(to, 0), play ? stop : last);
+  playing = play && position < stop;
   const at = Math.floor(position);
   stage.showState({ playing, speed, iteration: moments[at], end: moments[last] });
   if (stage.scene !== scenes[at]) stage.show(scenes[at], { keepTurn: true });
   cancelAnimationFrame(nextTick);
   if (playing) nextTick = requestAnimationFrame(tick);
   else clock = null;
+}
+
+function playFrom(start, until = start < rest ? rest : last) {
+  stop = until;
+  go(start, true);
 }
 
 function tick(now) {
@@ -34,9 +40,9 @@ function tick(now) {
 
 function send(request) {
   const actions = {
-    play: () => go(position < last ? position : 0, true),
+    play: () => playFrom(position < last ? position : 0),
     pause: () => go(position, false),
-    restart: () => go(0, true),
+    restart: () => playFrom(0, rest),
     step: () => go(Math.floor(position) + request.by, false),
     seek: () => go(moments.findLastIndex((moment) => moment <= request.iteration), false),
     speed: () => (speed = request.speed),

@@ -1,28 +1,52 @@
+// @ts-check
 // A scene on the page: its panels, legend, caption, tooltip and toolbar. The live widget and the
 // exported page differ only in who answers `send`.
 
+/** @import { Request, Scene, State } from "./types.js" */
+
 import { element, setText, update } from "./dom.js";
 import { listenToPointer } from "./gestures.js";
-import { imageOf } from "./images.js";
+import { listenToKeys } from "./keys.js";
 import { fillLegends } from "./legend.js";
 import { Surface } from "./surface.js";
 import { Toolbar } from "./toolbar.js";
+import { Tooltip } from "./tooltip.js";
 
 const SIDE_PANEL_PAUSE = 60; // ms between drawings of the panels beside a playing map
 const NEXT_SCENE_DUE = 35; // ms
 
 export class Stage {
+  /** @type {Surface[]} */
   surfaces = [];
+  /** @type {State} */
   state = {};
-  turn = null;
+  /** Where the pointer rests, in the window's pixels.
+   * @type {{surface: Surface, x: number, y: number} | null} */
+  pointer = null;
+  /** @type {number[]} */
+  turn = [];
+  /** @type {number | null} */
   hoveredRow = null;
+  /** @type {ReturnType<Stage["readStyle"]> | null} */
+  style = null;
+  shape = "";
   lassoing = false;
   lastScroll = -Infinity;
+  lastWholeDraw = -Infinity;
+  pendingDraw = 0;
+  listening = new AbortController();
+  sizes = new ResizeObserver((entries) => this.resize(entries));
+  themes = new MutationObserver(() => this.restyle());
 
+  /** @param {Element} parent
+   * @param {{height: number, hasTimeline: boolean, formats: string[], isLive: boolean, send(request: Request): void}} options */
   constructor(parent, { height, hasTimeline, formats, isLive, send }) {
-    Object.assign(this, { send, isLive, hasTimeline });
+    this.send = send;
+    this.isLive = isLive;
+    this.hasTimeline = hasTimeline;
     this.node = element("div", "dw-stage", parent, { tabIndex: 0 });
     this.node.style.setProperty("--dw-height", `${height}px`);
+    this.outage = element("div", "dw-notice dw-outage", this.node, { role: "alert" });
     const theatre = element("div", "dw-theatre", this.node);
     this.columns = element("div", "dw-columns", theatre);
     this.status = element("div", "dw-status", theatre, { role: "status" });
@@ -30,35 +54,36 @@ export class Stage {
     this.caption = element("div", "dw-caption", this.node);
     this.error = element("div", "dw-error", this.node, { role: "alert" });
     this.toolbar = new Toolbar(this, { hasTimeline, formats });
-    this.tooltip = element("div", "dw-tooltip", this.node, { hidden: true });
+    this.tooltip = new Tooltip(this.node);
     this.listen();
   }
 
   listen() {
-    const { signal } = (this.listening = new AbortController());
-    const restyle = () => {
-      this.style = null;
-      this.redraw();
-    };
-    this.sizes = new ResizeObserver((entries) => {
-      for (const { target, contentRect } of entries) {
-        const surface = this.surfaces.find(({ holder }) => holder === target);
-        if (surface) Object.assign(surface, { width: contentRect.width, height: contentRect.height });
-      }
-      this.style = null;
-      this.draw();
-    });
-    this.themes = new MutationObserver(restyle);
+    const { signal } = this.listening;
     this.themes.observe(document.body, { attributeFilter: ["data-jp-theme-light", "class"] });
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyle, { signal });
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.restyle(), { signal });
     addEventListener("scroll", (event) => (this.lastScroll = event.timeStamp), { capture: true, signal });
-    this.node.dataset.lmSuppressShortcuts = true; // the keys are ours, not the notebook's
-    this.node.onkeydown = (event) => this.press(event);
-    this.columns.onmousedown = (event) => {
+    listenToKeys(this, signal);
+    this.columns.onmousedown = (/** @type {Event} */ event) => {
       event.preventDefault();
       event.stopPropagation();
       this.node.focus({ preventScroll: true });
     };
+  }
+
+  restyle() {
+    this.style = null;
+    this.redraw();
+  }
+
+  /** @param {ResizeObserverEntry[]} entries */
+  resize(entries) {
+    for (const { target, contentRect } of entries) {
+      const surface = this.surfaces.find(({ holder }) => holder === target);
+      if (surface) Object.assign(surface, { width: contentRect.width, height: contentRect.height });
+    }
+    this.style = null;
+    this.draw();
   }
 
   close() {
@@ -69,16 +94,22 @@ export class Stage {
     cancelAnimationFrame(this.pendingDraw);
   }
 
+  /** @param {Scene} scene @param {{keepTurn?: boolean}} options */
   show(scene, { keepTurn }) {
     const panels = scene.columns.flat();
     const shape = scene.columns.map((column) => column.length).join();
     if (!this.scene && this.node.closest(".dw-presenting")) this.node.focus();
     if (shape !== this.shape) this.arrange(scene.columns);
-    Object.assign(this, { scene, shape });
-    if (!keepTurn || !this.turn) this.turn = scene.turn;
+    this.scene = scene;
+    this.shape = shape;
+    this.is3d = panels.some((panel) => panel.centre);
+    if (!keepTurn || !this.turn.length) this.turn = scene.turn;
     const maps = panels.filter((panel) => panel.name.startsWith("map"));
-    this.surfaces.forEach((surface, k) => surface.show(panels[k], maps.length ? maps.includes(panels[k]) : k === 0));
-    scene.columns.forEach(([panel], k) => update(this.columns.children[k].style, { flexGrow: String(panel.width) }));
+    for (const [k, panel] of panels.entries())
+      this.surfaces[k].show(panel, maps.length ? maps.includes(panel) : k === 0);
+    for (const [k, [panel]] of scene.columns.entries()) {
+      update(this.columns.children[k].style, { flexGrow: String(panel.width) });
+    }
     this.node.style.setProperty("--dw-height", `${scene.height}px`);
     fillLegends(this.legends, scene.legends);
     setText(this.caption, scene.caption);
@@ -87,14 +118,18 @@ export class Stage {
     this.draw(this.state.playing);
   }
 
+  /** @param {State} state */
   showState(state) {
     this.state = state;
-    setText(this.status, state.status ?? "");
+    this.node.classList.toggle("dw-stale", Boolean(state.status));
+    setText(this.status, (!state.outage && state.status) || "");
+    setText(this.outage, state.outage ?? "");
     setText(this.error, state.error ?? "");
     this.toolbar.showState(state);
   }
 
-  /** Keeps the surfaces that it can, so that a new side panel does not undo the map's zoom. */
+  /** Keeps the surfaces that it can, so that a new side panel does not undo the map's zoom.
+   * @param {Scene["columns"]} columns */
   arrange(columns) {
     const spare = this.surfaces;
     this.columns.replaceChildren();
@@ -109,6 +144,7 @@ export class Stage {
         return surface;
       });
     });
+    if (this.pointer && spare.includes(this.pointer.surface)) this.pointer = null;
   }
 
   redraw() {
@@ -122,61 +158,51 @@ export class Stage {
     this.pendingDraw = 0;
     const mapsOnly = isPassing && performance.now() - this.lastWholeDraw < SIDE_PANEL_PAUSE;
     if (!mapsOnly) this.lastWholeDraw = performance.now();
-    const visible = this.surfaces.filter((surface) => surface.width && (surface.isMainMap || !mapsOnly));
-    if (!visible.length) return;
+    // What the pointer can pick must be of the same scene as the names in the tooltip.
+    const pointedAt = this.pointer?.surface.targets.length && this.pointer.surface;
+    const due = this.surfaces.filter(
+      (surface) => surface.width && (!mapsOnly || surface.isMainMap || surface === pointedAt),
+    );
+    if (!due.length) return this.pick();
     this.style ??= this.readStyle();
-    const look = { ...this.style, turn: this.turn, hoveredRow: this.hoveredRow };
-    const gliding = visible.map((surface) => surface.draw(look)).includes(true);
+    const look = { ...this.style, turn: this.turn };
+    const gliding = due.map((surface) => surface.draw(look)).includes(true);
+    this.pick();
+    for (const surface of due) surface.drawPointerMarks(this.hoveredRow);
     if (isPassing && (gliding || mapsOnly)) this.catchUp = setTimeout(() => this.redraw(), NEXT_SCENE_DUE);
     else if (gliding) this.redraw();
   }
 
   readStyle() {
     const style = getComputedStyle(this.node);
-    const colour = (name) => [name, style.getPropertyValue(`--dw-${name}`).trim()];
+    const colour = (/** @type {string} */ name) => [name, style.getPropertyValue(`--dw-${name}`).trim()];
     const theme = Object.fromEntries(["ink", "muted", "faint", "paper"].map(colour));
     return { theme, family: style.fontFamily, em: (parseFloat(style.fontSize) * 12) / 13 };
   }
 
-  hover(hit, event) {
-    const row = hit?.row ?? null;
-    if (row !== this.hoveredRow) this.redraw();
-    this.hoveredRow = row;
-    const { tooltip } = this;
-    const { names, labels, images } = this.scene.facts ?? {};
-    const lines = row === null ? [hit?.mark.tips?.[hit.index]] : [names?.[row] ?? `row ${row}`, labels?.[row]];
-    tooltip.hidden = !lines[0];
-    if (tooltip.hidden) return;
-    tooltip.replaceChildren();
-    if (images && row !== null) {
-      const image = imageOf(images, row);
-      const canvas = element("canvas", "", tooltip, { width: image.width, height: image.height });
-      canvas.getContext("2d").drawImage(image, 0, 0);
-    }
-    for (const textContent of lines.filter(Boolean)) element("div", "", tooltip, { textContent });
-    const box = this.node.getBoundingClientRect();
-    const [x, y] = [event.clientX - box.left, event.clientY - box.top];
-    tooltip.style.left = `${x + 14 + tooltip.offsetWidth > box.width ? x - 14 - tooltip.offsetWidth : x + 14}px`;
-    tooltip.style.top = `${Math.max(0, y - tooltip.offsetHeight - 6)}px`;
+  /** @param {Stage["pointer"]} pointer */
+  hover(pointer) {
+    const before = this.hoveredRow;
+    this.pointer = pointer;
+    this.pick();
+    if (this.hoveredRow !== before) this.redraw();
   }
 
-  press(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey || (event.target.tagName === "SELECT" && event.key !== "f")) return;
-    const sideways = (by) =>
-      this.send(this.hasTimeline ? { type: "step", by: by * (event.shiftKey ? 10 : 1) } : { type: "nudge", by });
-    const action = {
-      " ": () => this.togglePlay(),
-      ArrowRight: () => sideways(1),
-      ArrowLeft: () => sideways(-1),
-      ArrowUp: () => this.send({ type: "nudge", by: 1 }),
-      ArrowDown: () => this.send({ type: "nudge", by: -1 }),
-      r: () => this.send({ type: "restart" }),
-      f: () => this.toggleFullScreen(),
-    }[event.key];
-    if (!action) return;
-    event.preventDefault();
-    event.stopPropagation();
-    action();
+  /** Finds what is under the pointer now; the points move even while it rests. */
+  pick() {
+    const { pointer } = this;
+    const box = pointer?.surface.canvas.getBoundingClientRect();
+    const hit = pointer?.surface.pick(pointer.x - box.left, pointer.y - box.top);
+    this.hoveredRow = hit?.row ?? null;
+    if (pointer && hit) this.tooltip.show(hit, this.scene?.facts ?? {}, pointer);
+    else this.tooltip.hide();
+  }
+
+  /** @param {number} yaw @param {number} pitch */
+  turnBy(yaw, pitch) {
+    this.turn = [this.turn[0] + yaw, Math.min(Math.max(this.turn[1] + pitch, -Math.PI / 2), Math.PI / 2)];
+    this.send({ type: "turn", yaw: this.turn[0], pitch: this.turn[1] });
+    this.redraw();
   }
 
   togglePlay() {

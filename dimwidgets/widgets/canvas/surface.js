@@ -35,7 +35,7 @@ export class Surface {
   }
 
   /** Returns whether the view is still gliding towards its limits. */
-  draw({ theme, family, em, turn, hoveredRow }) {
+  draw({ theme, family, em, turn }) {
     const { canvas, context, panel, viewport, width, height } = this;
     const ratio = window.devicePixelRatio;
     const [columns, rows] = [Math.round(width * ratio), Math.round(height * ratio)];
@@ -45,34 +45,42 @@ export class Surface {
     Object.assign(context, { font: `${em}px ${family}`, fillStyle: theme.paper }).fillRect(0, 0, width + 1, height + 1);
     const box = plotBox(context, panel, width, height, em);
     if (box.width < 2 || box.height < 2) return false;
-    const gliding = viewport.follow(panel);
+    const gliding = viewport.approach(panel);
     viewport.place(panel, box, turn);
     drawAxes(this);
+    this.clipped(() => panel.marks.forEach((mark) => paint(mark, this)));
+    return gliding;
+  }
+
+  clipped(draw) {
+    const { context, viewport: { box } } = this;
     context.save();
     context.beginPath();
     context.rect(box.left, box.top, box.width, box.height);
     context.clip();
-    for (const mark of panel.marks) paint(mark, this);
-    this.drawPointerMarks(hoveredRow);
+    draw();
     context.restore();
-    return gliding;
   }
 
+  /** Drawn after every panel's marks, as only then is it known which row is under the pointer. */
   drawPointerMarks(hoveredRow) {
     const { context, scale } = this;
-    Object.assign(context, { strokeStyle: this.theme.ink, lineWidth: 2 * scale });
-    for (const { mark, pixels } of hoveredRow === null ? [] : this.targets) {
-      const k = mark.rows?.indexOf(hoveredRow) ?? -1;
-      context.beginPath();
-      if (k >= 0) context.arc(pixels[2 * k], pixels[2 * k + 1], (mark.size / 2 + 4) * scale, 0, 2 * Math.PI);
-      context.stroke();
-    }
-    if (!this.lasso) return;
-    context.setLineDash([4, 3]);
-    context.stroke(this.lasso);
+    if (!this.targets.length || (hoveredRow === null && !this.lasso)) return;
+    this.clipped(() => {
+      Object.assign(context, { strokeStyle: this.theme.ink, lineWidth: 2 * scale });
+      for (const { mark, pixels } of this.targets) {
+        const k = mark.rows?.indexOf(hoveredRow) ?? -1;
+        context.beginPath();
+        if (k >= 0) context.arc(pixels[2 * k], pixels[2 * k + 1], (mark.size / 2 + 4) * scale, 0, 2 * Math.PI);
+        context.stroke();
+      }
+      context.setLineDash([4, 3]);
+      if (this.lasso) context.stroke(this.lasso);
+    });
   }
 
-  /** The point under a pixel; of two as near, the one drawn later. */
+  /** The point under a pixel; of two as near, the one drawn later.
+   * @returns {import("./types.js").Hit | null} */
   pick(px, py) {
     let [found, best] = [null, (GRAB_RADIUS * this.scale) ** 2];
     for (const { mark, pixels } of this.targets) {

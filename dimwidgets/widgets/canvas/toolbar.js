@@ -1,6 +1,7 @@
 // The bar under the panels: the timeline's buttons, then the tools.
 
 import { element, iconButton, setIcon, setText, update } from "./dom.js";
+import { isJupyters } from "./keys.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8];
 const FORMAT_NAMES = {
@@ -18,9 +19,16 @@ function menu(className, title, parent, options, choose) {
   return select;
 }
 
+/** On a closed menu an arrow or a letter would choose at once, so they open it. */
+function openInstead(event) {
+  if (event.target.tagName !== "SELECT" || isJupyters(event) || !/^(Arrow.*|Page.*|Home|End|\S)$/.test(event.key)) return;
+  event.preventDefault();
+  event.target.showPicker?.();
+}
+
 export class Toolbar {
   constructor(stage, { hasTimeline, formats }) {
-    this.node = element("div", "dw-toolbar", stage.node);
+    this.node = element("fieldset", "dw-toolbar", stage.node);
     if (hasTimeline) this.addTimeline(stage);
     const tools = element("span", "dw-tools", this.node);
     this.lasso = iconButton("lasso", "Lasso (or Shift-drag)", tools, () => {
@@ -35,6 +43,7 @@ export class Toolbar {
       this.setSaving(true);
       stage.send({ type: "save", format });
     });
+    this.save.onkeydown = openInstead;
   }
 
   addTimeline(stage) {
@@ -57,7 +66,8 @@ export class Toolbar {
     this.counter = element("span", "dw-counter", node);
   }
 
-  showState({ playing, iteration, end, speed }) {
+  showState({ playing = false, iteration = 0, end = 0, speed = 1, outage = "" }) {
+    update(this.node, { disabled: Boolean(outage) });
     if (!this.timeline) return;
     setIcon(this.play, playing ? "pause" : "play", playing ? "Pause (space)" : "Play (space)");
     update(this.timeline, { max: String(end) });
@@ -72,7 +82,10 @@ export class Toolbar {
   }
 
   setSaving(saving) {
-    Object.assign(this.save, { value: "", disabled: saving });
+    if (!this.save) return;
+    // Disabling the menu itself would throw the keyboard's focus out of the widget.
+    for (const option of this.save.options) option.disabled = saving && option.value !== "";
+    this.save.value = "";
     setText(this.save.options[0], saving ? "Saving…" : "Save");
   }
 }

@@ -1,6 +1,8 @@
 // An upload button that checks the size first: Jupyter answers too long a message by dropping the connection.
 
 import { element } from "./dom.js";
+import { Connection } from "./kernel.js";
+import { switchControls } from "./shelves.js";
 
 export default {
   render({ model, el }) {
@@ -18,5 +20,12 @@ export default {
       model.save_changes();
       input.value = ""; // so that the same file can be chosen again after an edit
     };
+    // Until there is a map, no stage is there to say that the kernel has gone.
+    const line = element("div", "dw-notice dw-outage", el, { role: "alert" });
+    const connection = new Connection(model, () => {
+      line.textContent = connection.outage;
+      switchControls(el, Boolean(connection.outage));
+    });
+    return connection.close;
   },
 };

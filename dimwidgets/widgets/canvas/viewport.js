@@ -1,5 +1,7 @@
 // From a panel's coordinates to pixels: following, zooming, panning and turning.
 
+import { Glide } from "./glide.js";
+
 const GROW = 0.5; // the share of the way to the new limits covered in one screen refresh
 const SHRINK = 0.15;
 const JUMP = 3; // limits that change by more than this factor are not followed but taken at once
@@ -9,6 +11,18 @@ export class Viewport {
   zoom = 1;
   pan = [0, 0]; // in shares of the box, so that it survives a growing map
   frozen = false;
+  glide = new Glide();
+
+  /** Takes the marks and the limits a step towards the panel's, and says whether there is further to go. */
+  approach(panel) {
+    const [before, now] = [this.panel, performance.now()];
+    if (before && before !== panel) {
+      const glides = panel.glides && !this.frozen && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+      if (!glides) this.glide.origins.clear();
+      else if (this.glide.aim(before.marks, panel.marks, (old) => this.project(old), now)) this.limits = null;
+    }
+    return [this.glide.advance(now), this.follow(panel)].includes(true);
+  }
 
   /** Moves towards the panel's limits, and says whether there is further to go. */
   follow(panel) {
@@ -48,6 +62,10 @@ export class Viewport {
 
   /** Pixels x0, y0, x1, y1, …; in 3-D also `depth`, larger for nearer. The turn matches `screen_axes`. */
   project(coordinates) {
+    return this.glide.holdBack(coordinates, this.pixelsOf(coordinates));
+  }
+
+  pixelsOf(coordinates) {
     const stride = coordinates.shape.at(-1);
     const count = coordinates.length / stride;
     const pixels = new Float32Array(2 * count);

@@ -24,7 +24,7 @@ class Canvas(anywidget.AnyWidget):
     _css = read("style.css")
     height = traitlets.Int().tag(sync=True)
     formats = traitlets.List(traitlets.Unicode()).tag(sync=True)
-    notice = traitlets.Unicode("waiting for the kernel…").tag(sync=True)
+    notice = traitlets.Unicode("Waiting for the kernel…").tag(sync=True)
     preview = traitlets.Dict().tag(sync=True)
     """These two are shown until the first answer: a kernel that is busy with a cell may answer nothing."""
     has_timeline = traitlets.Bool().tag(sync=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dimwidgets.drawing.colours import legend_entries
+from dimwidgets.drawing.colours import Colouring, legend_entries
 from dimwidgets.drawing.marks import Mark
 from dimwidgets.drawing.scene import Panel, Scene, legends
 
@@ -26,21 +26,17 @@ class Encoder:
         self._buffer = bytearray()
         try:
             tree = self._value(scene)
-            tree["legends"] = [
-                {
-                    "title": c.title,
-                    "entries": legend_entries(c),
-                    "low": c.low,
-                    "high": c.high,
-                    "ramp": c.palette[:-1],
-                }
-                for c in legends(scene.panels)
-            ]
+            tree["legends"] = [self._legend(colouring) for colouring in legends(scene.panels)]
         except Exception:
             self._sent = self._before  # the canvas never sees this scene
             raise
         self._before = {}
         return {"scene": tree, "blobs": self._blobs}, bytes(self._buffer)
+
+    def _legend(self, colouring: Colouring) -> dict[str, Any]:
+        """Every entry, and how many there is room for until the reader asks for the rest."""
+        fields = {name: self._value(value) for name, value in vars(colouring).items() if name != "codes"}
+        return fields | {"room": len(legend_entries(colouring))}
 
     def _value(self, value: Any) -> Any:
         if isinstance(value, np.generic):
