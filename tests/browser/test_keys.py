@@ -83,6 +83,21 @@ def test_capitals_buttons_and_the_arrow_that_moves_a_slider(notebook, view):
     expect(control(view, "perplexity").locator(".widget-readout")).to_have_text("24")
 
 
+def test_full_screen_on_a_small_projector_has_large_type_and_fits(notebook, view):
+    page, size = notebook.page, notebook.page.viewport_size
+    page.set_viewport_size({"width": 1024, "height": 768})
+    view.locator(".dw-stage").press("f")
+    page.wait_for_function("document.fullscreenElement")
+    font, overflow = view.evaluate(
+        "v => [parseFloat(getComputedStyle(v).fontSize), v.scrollHeight - v.clientHeight]"
+    )
+    page.keyboard.press("f")
+    page.wait_for_function("!document.fullscreenElement")
+    page.set_viewport_size(size)
+    assert font >= 19
+    assert overflow == 0
+
+
 def test_only_enter_chooses_from_the_save_menu(notebook, view):
     page, save, downloads = notebook.page, view.locator(".dw-save"), []
     page.on("download", lambda download: downloads.append(download.suggested_filename))

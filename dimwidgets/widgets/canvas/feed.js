@@ -71,6 +71,7 @@ export class Feed {
   }
 
   greet() {
+    if (this.connection.outage) return;
     this.begin(null);
     this.watchdog.rest();
     this.send({ type: this.inSight.size ? "hello" : "goodbye" });
@@ -90,7 +91,7 @@ export class Feed {
       switchControls(stage.node, Boolean(outage));
       stage.toolbar.setSaving(false);
     }
-    if (!outage) this.greet(); // answers may have been lost, and each scene builds on the one before
+    this.greet(); // on its return: answers may have been lost, and each scene builds on the one before
     this.wake();
   }
 
