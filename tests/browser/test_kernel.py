@@ -109,7 +109,7 @@ def test_a_dropped_connection_recovers_and_a_restart_in_another_window_does_not(
 
 @pytest.mark.parametrize(
     ("app", "ending"),
-    [("lab", "restart()"), ("notebook", "requestExecute({code: 'import os; os._exit(1)'})")],
+    [("lab", "restart()"), ("notebook", "requestExecute({code: 'import os; os._exit(1)'}), null")],
     ids=["restart", "death"],
 )
 def test_a_widget_turns_off_and_stops_saving_when_its_kernel_ends(jupyter, browser, app, ending):
@@ -117,7 +117,7 @@ def test_a_widget_turns_off_and_stops_saving_when_its_kernel_ends(jupyter, brows
         view = notebook.run()
         view.locator(".dw-save").select_option("html")
         expect(view.locator(".dw-save option:checked")).to_have_text("Saving…")
-        notebook.page.evaluate(f"void {KERNEL}.{ending}")
+        notebook.page.evaluate(f"{KERNEL}.{ending}")
         assert_is_off(view)
         expect(view.locator(".dw-save option:checked")).to_have_text("Save")
         notebook.wait_for_kernel()
@@ -145,20 +145,22 @@ def test_a_demonstration_turns_off_when_its_server_stops(browser, tmp_path):
         assert_is_off(page.locator(".dw-view"))
 
 
-def test_the_kernel_hears_of_a_removed_output_but_not_of_a_moved_or_distant_one(jupyter, browser):
-    cells = [SMALL, *["\n" * 40] * 12]
+def test_the_kernel_hears_when_the_last_output_is_removed_but_not_when_it_moves(jupyter, browser):
+    cells = [SMALL, "view", *["\n" * 40] * 11]
     with jupyter.notebook(browser, cells, windowed=True) as notebook:
         page = notebook.page
         notebook.run()
+        notebook.run(1)
         page.evaluate(SPY)
+        command(notebook, "delete-cell", 1)
         command(notebook, "move-cell-down")
         command(notebook, "move-cell-up", 1)
-        page.locator(".dw-map").wait_for()
-        page.evaluate(f"({Notebook.PANEL}).content.activeCellIndex = 12")
-        page.evaluate(f"({Notebook.PANEL}).content.scrollToItem(12)")
+        expect(page.locator(".dw-map")).to_have_count(1)
+        page.evaluate(f"({Notebook.PANEL}).content.activeCellIndex = 11")
+        page.evaluate(f"({Notebook.PANEL}).content.scrollToItem(11)")
         expect(page.locator(".dw-map")).to_be_hidden()
         page.wait_for_timeout(2500)
         assert "removed" not in page.evaluate("sent")
 
-        command(notebook, "delete-cell")
+        command(notebook, "clear-cell-output")
         page.wait_for_function("sent.includes('removed')")

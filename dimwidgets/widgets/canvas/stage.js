@@ -46,7 +46,7 @@ export class Stage {
     this.hasTimeline = hasTimeline;
     this.node = element("div", "dw-stage", parent, { tabIndex: 0 });
     this.node.style.setProperty("--dw-height", `${height}px`);
-    this.outage = element("div", "dw-notice dw-outage", this.node, { role: "alert" });
+    this.outage = element("div", "dw-outage", this.node, { role: "alert" });
     const theatre = element("div", "dw-theatre", this.node);
     this.columns = element("div", "dw-columns", theatre);
     this.status = element("div", "dw-status", theatre, { role: "status" });

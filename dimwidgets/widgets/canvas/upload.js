@@ -21,7 +21,7 @@ export default {
       input.value = ""; // so that the same file can be chosen again after an edit
     };
     // Until there is a map, no stage is there to say that the kernel has gone.
-    const line = element("div", "dw-notice dw-outage", el, { role: "alert" });
+    const line = element("div", "dw-outage", el, { role: "alert" });
     const connection = new Connection(model, () => {
       line.textContent = connection.outage;
       switchControls(el, Boolean(connection.outage));
