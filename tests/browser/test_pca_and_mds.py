@@ -52,7 +52,7 @@ def test_stress_a_dragged_city_and_the_iteration_count_change_the_pixels(noteboo
     athens = find(view, "Athens")
     seen.append(picture_after(view, lambda: drag(canvas, athens, (0.5, 0.5), (0.1, 0.1))))
     expect(view).to_contain_text("neighbours kept")
-    assert notebook.python("[view.frame.loss > 0.15, view.tape.changes[-1].text]") == [True, "drag"]
+    assert notebook.python("[view.frame.loss > 0.15, view.tape.changes[-1].text[-4:]]") == [True, "drag"]
 
     seen.append(picture_after(view, lambda: slide(view, "iterations", 0.01)))
     assert notebook.python("view.frame.iteration == view['max_iter'] < 15")

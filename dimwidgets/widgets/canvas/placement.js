@@ -1,3 +1,4 @@
+// @ts-check
 // Where labels and thumbnails go, so that none covers another. drawing/placement.py follows the same rules.
 
 /** @typedef {{left: number, top: number, width: number, height: number}} Box */
@@ -25,7 +26,12 @@
  */
 
 const FEW_LABELS = 100; // so few can each look for the side that hides the fewest points
-const SIDES = [[1, 0], [-1, 0], [0, -1], [0, 1]];
+const SIDES = [
+  [1, 0],
+  [-1, 0],
+  [0, -1],
+  [0, 1],
+];
 const SPIRAL_STEPS = 2000;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 /** Offsets that wind outwards to a distance of 1, and are densest at the start. */
@@ -53,7 +59,11 @@ function pointsUnder(points, x, y, halfWidth, halfHeight) {
  *   marks. This mark's are added.
  * @returns {Placed[]}
  */
-export function placeItems({ points, halfWidth, halfHeight, centred, beside, gap, required, originX }, box, reserved = []) {
+export function placeItems(
+  { points, halfWidth, halfHeight, centred, beside, gap, required, originX },
+  box,
+  reserved = [],
+) {
   const [midX, midY] = [box.left + box.width / 2, box.top + box.height / 2];
   const taken = [...reserved];
   const requiredPoints = points.slice(0, 2 * required);
@@ -62,7 +72,8 @@ export function placeItems({ points, halfWidth, halfHeight, centred, beside, gap
   /** @type {(x: number, y: number, across: number, up: number) => boolean} */
   function isFree(x, y, across, up) {
     for (let k = taken.length - 4; k >= 0; k -= 4) {
-      if (Math.abs(y - taken[k + 1]) < up + taken[k + 3] && Math.abs(x - taken[k]) < across + taken[k + 2]) return false;
+      if (Math.abs(y - taken[k + 1]) < up + taken[k + 3] && Math.abs(x - taken[k]) < across + taken[k + 2])
+        return false;
     }
     return true;
   }

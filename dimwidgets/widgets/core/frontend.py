@@ -1,20 +1,18 @@
 """The browser's half: the files under canvas/, as a widget or as a script for a page."""
 
-from functools import cache
 from importlib.resources import files
 
 import anywidget
 import traitlets
 
 
-@cache
 def read(name: str) -> str:
     return (files("dimwidgets.widgets") / "canvas" / name).read_text(encoding="utf-8")
 
 
 def script(entry: str) -> str:
     """A module with all that it imports, as `npm run build` bundled it: a widget is served no files."""
-    return read(f"bundles/{entry}")
+    return (files("dimwidgets") / "static" / entry).read_text(encoding="utf-8")
 
 
 class Canvas(anywidget.AnyWidget):

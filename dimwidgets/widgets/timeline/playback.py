@@ -182,11 +182,11 @@ class Playback(View):
         start, first = replace(shown, frames=edited or shown.frames), shown.iteration
         first = min(first, stop // 2) if settles else first
         earlier = (tape.at(max(0, first - 1)) or shown).setup.words
-        names = [key for key, words in setup.words.items() if key == name or words != earlier[key]]
-        text = ", ".join(setup.words[key] for key in names) or name
+        names = [key for key, words in setup.words.items() if key != name and words != earlier[key]]
+        text = ", ".join(setup.words.get(key, key) for key in [*names, name])
         change = Change(first, text, tuple(frame.embedding for frame in start.frames))
         frames, skips = setup.frames(start, first, stop), settles and not edited
-        tape.varied |= set(names)
+        tape.varied |= {*names, name}
         tape.branch(shown, Source(setup, _from_second(frames) if skips else frames), change)
         self._position, self.playing, self._awaited = first, self.has_timeline, first + skips
 
