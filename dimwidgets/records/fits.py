@@ -2,7 +2,10 @@
 
 import sys
 import threading
-from contextlib import nullcontext
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +19,7 @@ from dimwidgets.methods.base.inputs import as_table
 
 # Where numba has neither OpenMP nor TBB, it aborts the process if two threads enter parallel loops.
 _ONE_AT_A_TIME = threading.Lock()
+_listener = threading.local()
 
 
 class Finished:
@@ -33,9 +37,9 @@ class Finished:
 class Fit(Frame):
     """The one frame of such a method. `turn` is the matrix that was applied to its leading columns."""
 
-    def __init__(self, embedding: Any, has_axes: bool = False) -> None:
+    def __init__(self, embedding: Any, has_axes: bool = False, warned: Sequence[str] = ()) -> None:
         super().__init__(0, _as_table(embedding))
-        self.has_axes = has_axes
+        self.has_axes, self.warned = has_axes, warned
         self.turn: Array | None = None
         if (bad := np.flatnonzero(~np.isfinite(self.embedding).all(axis=1))).size:
             raise ValueError(f"The map holds NaN or infinity in {bad.size:,} rows, first in row {bad[0]}.")
@@ -54,7 +58,7 @@ class Fit(Frame):
             turn[matched] = signs
         if np.allclose(turn, np.eye(count)):
             return self
-        turned = Fit(np.hstack([ours @ turn, self.embedding[:, count:]]))
+        turned = Fit(np.hstack([ours @ turn, self.embedding[:, count:]]), warned=self.warned)
         turned.turn = turn
         return turned
 
@@ -82,9 +86,9 @@ def fit(estimator: Any, X: Array, y: Array | None) -> Fit:
     """The estimator gets a copy of `X`, as it may write to it."""
     arguments = (X.copy(), y) if needs_labels(estimator) else (X.copy(),)
     uses_numba = any(hasattr(sys.modules.get(type(part).__module__), "numba") for part in _parts(estimator))
-    with _ONE_AT_A_TIME if uses_numba else nullcontext():
+    with _ONE_AT_A_TIME if uses_numba else nullcontext(), _overheard() as warned:
         embedding = getattr(estimator, fitting_call(estimator))(*arguments)
-    result = Fit(embedding, hasattr(last_step(estimator), "components_"))
+    result = Fit(embedding, hasattr(last_step(estimator), "components_"), warned[:1])
     if len(result.embedding) != len(X):
         raise ValueError(f"The map has {len(result.embedding):,} rows, and the data has {len(X):,}.")
     return result
@@ -93,6 +97,25 @@ def fit(estimator: Any, X: Array, y: Array | None) -> Fit:
 def fitting_call(estimator: Any) -> str:
     """openTSNE has no `fit_transform`: its `fit` returns the map."""
     return "fit_transform" if hasattr(estimator, "fit_transform") else "fit"
+
+
+@contextmanager
+def _overheard() -> Iterator[list[str]]:
+    """This thread's warnings, which would land under some other cell. `catch_warnings` is not thread-safe."""
+    if getattr(warnings.showwarning, "func", None) is not _note_or_show:
+        warnings.showwarning = partial(_note_or_show, warnings.showwarning)
+    _listener.heard = heard = list[str]()
+    try:
+        yield heard
+    finally:
+        del _listener.heard
+
+
+def _note_or_show(show: Callable[..., None], message: Any, *where: Any, **more: Any) -> None:
+    if not hasattr(_listener, "heard"):
+        show(message, *where, **more)
+    elif isinstance(message, UserWarning | RuntimeWarning):  # the others are for the library's authors
+        _listener.heard.append(" ".join(str(message).split()))
 
 
 def _parts(estimator: Any) -> list[Any]:

@@ -114,7 +114,11 @@ class Plan(Setup):
         selected = f"{look.selected.size:,} selected" * bool(look.selected.size)
         found = f"{find(subject, look.search).size:,} found" * bool(look.search.strip())
         title = subject.data.title * (subject.data.title != "data")
-        return joined(title, *subject.notes, *more, *self.notes, selected, found)
+        frames = zip(self.runs, shot.record.frames, strict=True)
+        warned = (
+            f"{run.name} warns: {text}" for run, frame in frames for text in getattr(frame, "warned", ())
+        )
+        return joined(title, *subject.notes, *more, *self.notes, selected, found, *warned)
 
     def facts(self, shot: Shot) -> RowFacts:
         return row_facts(self.subject, shot.look)

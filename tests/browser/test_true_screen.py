@@ -84,5 +84,4 @@ def test_a_reopened_notebook_shows_the_picture_and_says_to_run_the_cell(jupyter,
         lost = page.locator(".jp-OutputArea-output", has_text="model not found")
         expect(lost).to_have_css("font-size", "0px")
         assert "Run this cell" in lost.evaluate("node => getComputedStyle(node, '::after').content")
-        page.screenshot(path="/tmp/shots/reopen.png")
         expect(notebook.run().locator(".dw-caption")).to_contain_text("trustworthiness")

@@ -2,6 +2,7 @@
 
 import inspect
 import threading
+import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -255,6 +256,16 @@ def test_a_methods_error_appears_in_the_widget_and_run_raises_it(method, data, m
     assert message in browser.state["error"]
     with pytest.raises(ValueError, match=message):
         view.run()
+
+
+def test_a_methods_warning_goes_into_the_caption_and_nobody_elses_does():
+    with warnings.catch_warnings(record=True, action="always") as escaped:
+        view = Explorer("wine", method=Isomap(), n_neighbors=(2, 50))
+        assert "Isomap warns: The number of connected components" in view.scene().caption
+        view.controls["n_neighbors"].value = 50
+        assert "warns" not in view.scene().caption
+        warnings.warn("the reader's own", stacklevel=1)
+    assert [str(warning.message) for warning in escaped] == ["the reader's own"]
 
 
 def test_a_setting_that_fails_takes_the_map_away_until_one_works():
