@@ -26,6 +26,8 @@ MOST_THREADS = 400
 
 
 class PCAPlan(Plan):
+    sweeps = True
+
     def steps(self, run: Run, start: Frame | None, first: int, stop: int) -> Iterator[Frame]:
         pca = run.estimator()
         ranks = ranks_of(self.subject, pca.standardize, pca.whiten)

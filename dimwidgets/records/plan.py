@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import pandas as pd
 
@@ -42,6 +42,8 @@ class Plan(Setup):
     """The controls that every title names. It also names those that have varied along the tape."""
     notes: Sequence[str] = ()
     is_open_ended: bool = False
+    sweeps: ClassVar[bool] = False
+    """Whether `film` shows a parameter's range, so that there is a film without a timeline."""
 
     def __post_init__(self) -> None:
         self.subject = self.runs[0].subject
@@ -151,7 +153,7 @@ class Plan(Setup):
         lines = [self.subject.code, *self.fitting_code(script, shot)]
         if record.change and self.has_timeline:
             lines.append(NOT_AFRESH.format(" ".join(record.change.text.split())))
-        elif (shown := record.made_at or record.iteration) < shot.end:
+        elif (shown := record.made_at or record.iteration) < shot.end and not shot.is_passing:
             lines.append(f"# This is the whole run; the screen shows only its first {shown} iterations.")
         return script.text(lines)
 

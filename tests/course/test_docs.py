@@ -1,3 +1,4 @@
+import ast
 import re
 from pathlib import Path
 
@@ -24,6 +25,13 @@ def test_the_readmes_example_runs():
     names = {}
     exec(re.search(r"```python\n(.*?)```", text_of(ROOT / "README.md"), re.DOTALL)[1], names)
     assert names["Z"].shape == (1797, 2)
+
+
+def test_the_examples_of_the_widgets_page_run():
+    for example in re.findall(r"```python\n(.*?)```", text_of(ROOT / "docs/widgets.md"), re.DOTALL):
+        *statements, last = ast.parse(example).body
+        exec(compile(ast.Module(statements, []), "example", "exec"), names := {})
+        assert eval(ast.unparse(last), names).run(2).scene().panels
 
 
 def test_the_lecture_plans_name_real_demonstrations():

@@ -34,6 +34,8 @@ class Description:
     side_panels: Callable[[Lens, str], list[Panel]] = loss_and_similarities
     plan: type[Plan] = Plan
     """For a picture that is more than a map with side panels."""
+    switches: Mapping[str, str] = field(default_factory=dict)
+    """Further fields of `Look` that the plan draws, each with its label."""
     runs: Callable[[Run], list[Run]] = lambda run: [run]
     """What to play for the run that the controls describe."""
     accepts: Callable[[Entry], bool] = lambda entry: not entry.has_gaps

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from numbers import Real
 from typing import Any
 
@@ -120,8 +121,8 @@ class Dials(dict[str, Dial]):
             or (value is None and entrant.is_ours)
         }
         is_unset = all(value == entrant.default(keys[entrant]) for entrant, value in values.items())
-        is_shared = len(set(values.values())) == 1 or (is_unset and name in self._spans)
-        for group in [list(values)] if is_shared else [[entrant] for entrant in values]:
+        is_shared = all(a == b for a, b in pairwise(values.values())) or (is_unset and name in self._spans)
+        for group in [list(values)] if is_shared and values else [[entrant] for entrant in values]:
             first = group[0]
             letter = "" if is_shared else LETTERS[self.entrants.index(first)]
             parameter, owners = self._parameter(name, first), {entrant: keys[entrant] for entrant in group}

@@ -15,7 +15,6 @@ from dimwidgets.methods.base.frames import Frame
 from dimwidgets.records.abreast_plan import Abreast
 from dimwidgets.records.fits import Finished
 from dimwidgets.records.look import Look
-from dimwidgets.records.pca_plan import PCAPlan
 from dimwidgets.records.plan import Plan
 from dimwidgets.records.runs import Run
 from dimwidgets.widgets.core import controls
@@ -77,7 +76,7 @@ class Explorer(Playback):
             entrants, {**listed, **{name: "main" for name in listed if name in unfold}}, opening
         )
         self.has_timeline, self.height = self._dials.has_timeline, self.description.height
-        is_filmed = self.has_timeline or self.description.plan is PCAPlan
+        is_filmed = self.has_timeline or self.description.plan.sweeps
         self.formats = tuple(suffix for suffix in self.formats if is_filmed or suffix != "gif")
         super().__init__()
         self.seed = self._first_seed = seed
@@ -147,7 +146,7 @@ class Explorer(Playback):
         """Python for the run on screen. It leaves the map in `embedding`."""
         shot = self.shot(int(self._position) + self.playing)  # just after a change, the run that has begun
         plan: Any = shot.record.setup
-        return str(plan.code(shot))
+        return str(plan.code(replace(shot, is_passing=self.playing)))
 
     def reseed(self) -> None:
         """Most starts ignore the seed, so if no run starts at random, this makes them all do so."""
@@ -287,8 +286,8 @@ class Explorer(Playback):
                 self.add("random_start", controls.switch("random start"), "main")
                 self.board.offer("random_start", False)  # until "New seed" needs it
         looks.add_controls(self)
-        if self.description.plan is PCAPlan:
-            self.add("false_neighbours", controls.switch("false neighbours"), "look")
+        for name, label in self.description.switches.items():
+            self.add(name, controls.switch(label), "look")
         self._follow_data()
 
     def _follow_data(self) -> None:

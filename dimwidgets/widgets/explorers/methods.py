@@ -73,6 +73,7 @@ _DESCRIPTIONS = [
             "whiten": Parameter("whiten", controls.switch),
         },
         plan=PCAPlan,
+        switches={"false_neighbours": "false neighbours"},
         accepts=has_features,
     ),
     Description(
