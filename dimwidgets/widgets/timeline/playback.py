@@ -38,6 +38,8 @@ class Playback(View):
         self._tape = Tape()
         self._position = 0.0
         self._drawn: Record | None = None
+        self._stand_ins: list[Record] = []  # shown for a moment, while a run of another length catches up
+        self._stand_until = 0.0
         self._awaited: int | None = None  # the first iteration that shows the last change
 
     # What a subclass says
@@ -147,7 +149,7 @@ class Playback(View):
         with self.adjusting():
             self._tape.clear()
             self._position, self.playing = 0, self.has_timeline
-            self._failure, self._awaited = None, 0
+            self._failure, self._awaited, self._stand_ins = None, 0, []
 
     def reseed(self) -> None:
         with self.adjusting():
@@ -157,7 +159,7 @@ class Playback(View):
     def release(self) -> None:
         with self.lock:
             self._tape.clear()
-            self._drawn = None
+            self._drawn, self._stand_ins = None, []
 
     def changed(self, name: str) -> None:
         """The iteration count gives the frames of a fresh run. Any other setting re-forms the map."""
@@ -165,8 +167,10 @@ class Playback(View):
             return self.reform(name)
         position = min(self._position, self._stop)
         if not self._tape.move_stop(self._stop):
+            earlier = self._stand_ins or self._tape.records
             self.restart()
-        self._position, self.playing, self._awaited = position, True, int(position)
+            self._stand_ins, self._stand_until = earlier, time.monotonic() + PATIENCE
+        self._position, self.playing, self._awaited = position, True, None
 
     def reform(self, name: str, edited: Frames | None = None) -> None:
         """Go on from the maps on screen, or from an edit of them, because of the control or gesture `name`.
@@ -246,7 +250,9 @@ class Playback(View):
         ahead = ENDLESS if setup.runs_ahead else 2 + int(setup.pace * self.speed / 15)
         tape.demand(position + ahead * self.playing + 1)
         tape.demand(position, scores=True)
-        record = tape.at(position)
+        if tape.has(position) or time.monotonic() > self._stand_until:
+            self._stand_ins = []
+        record = next((r for r in reversed(self._stand_ins) if r.iteration <= position), tape.at(position))
         if tape.has(ENDLESS) and (position >= tape.end or record is None):
             self._is_stale |= self.playing  # a passing frame's figures were only quoted
             self._position, self.playing = tape.end, False
