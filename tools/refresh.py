@@ -14,8 +14,9 @@ from nbclient import NotebookClient
 from PIL import Image
 from sklearn.cluster import KMeans
 
+from dimwidgets.widgets.core.notebook import REWORDING, WIDGET_MIME
+
 LESSONS = Path(__file__).parent.parent / "lessons"
-WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -30,8 +31,11 @@ def refresh(path: Path) -> None:
         notebook, kernel_name="python3", resources={"metadata": {"path": path.parent}}, **options
     ).execute()
     notebook.metadata = nbformat.from_dict(METADATA)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":  # the widgets are gone with the kernel; their text and picture remain
+            cell.outputs = [out for out in cell.outputs if out.get("data", {}).get("text/html") != REWORDING]
     for data in (output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])):
-        data.pop(WIDGET_MIME, None)  # its model is gone with the kernel; the text and the picture remain
+        data.pop(WIDGET_MIME, None)
         if "image/png" in data:
             data["image/png"] = _smaller(data["image/png"])
     nbformat.write(notebook, path)

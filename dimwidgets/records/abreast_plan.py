@@ -7,7 +7,8 @@ from math import isnan, nan
 from dimwidgets import quality
 from dimwidgets.drawing.scene import Layout
 from dimwidgets.methods.base.frames import Frame
-from dimwidgets.records.plan import WORDING, Plan
+from dimwidgets.records.fits import drawn
+from dimwidgets.records.plan import Plan
 from dimwidgets.records.record import Frames, Shot, joined
 from dimwidgets.records.runs import Run
 
@@ -17,7 +18,7 @@ TWO_ROWS_HEIGHT = 540
 class Abreast(Plan):
     """Losses of different methods or perplexities do not compare; the share of neighbours kept does."""
 
-    readings = 40  # each costs a neighbour search in every map
+    n_readings = 40  # each costs a neighbour search in every map
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -26,7 +27,7 @@ class Abreast(Plan):
 
     def measure(self, frames: Frames) -> Mapping[str, float]:
         runs = zip(self.runs, frames, strict=True) if self.has_timeline else ()
-        return {run.name: _recall(run, frame) for run, frame in runs}
+        return {**self.exaggerations(frames), **{run.name: _recall(run, frame) for run, frame in runs}}
 
     def panels(self, shot: Shot) -> Layout:
         maps = [lens.map() for lens in self.lenses(shot)]
@@ -40,15 +41,15 @@ class Abreast(Plan):
 
     def caption(self, shot: Shot) -> str:
         lines = [
-            f"{run.name}: {self.scores(shot, k) or self._so_far(shot, k)}" for k, run in enumerate(self.runs)
+            f"{run.name}: {joined(self.scores(shot, k) or self._so_far(shot, k), self.cap(shot, k))}"
+            for k, run in enumerate(self.runs)
         ]
         return "\n".join(filter(None, [joined(self.count(shot), self.remarks(shot)), *lines]))
 
     def _so_far(self, shot: Shot, index: int) -> str:
         run, frame = self.runs[index], shot.record.frames[index]
         recall = shot.latest(run.name) if shot.is_passing else _recall(run, frame)
-        text = WORDING["neighbour_recall"].replace("{", "≈ {" if shot.is_passing else "{")
-        return "" if isnan(recall) else text.format(recall)
+        return "" if isnan(recall) else f"neighbours kept {'≈ ' if shot.is_passing else ''}{recall:.0%}"
 
 
 def _recall(run: Run, frame: Frame) -> float:
@@ -56,5 +57,5 @@ def _recall(run: Run, frame: Frame) -> float:
     return (
         nan
         if truth is None
-        else float(quality.neighbour_recall(truth, frame.embedding, run.rows.n_neighbors))
+        else float(quality.neighbour_recall(truth, drawn(frame.embedding), run.rows.n_neighbors))
     )

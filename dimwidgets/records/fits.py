@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from scipy.linalg import orthogonal_procrustes
 from scipy.optimize import linear_sum_assignment
 from sklearn.pipeline import Pipeline
@@ -47,9 +48,9 @@ class Fit(Frame):
     def facing(self, before: Array) -> "Fit":
         """This map, turned and mirrored to lie as `before` does; its distances stay as they are.
 
-        Axes with a meaning of their own, such as components, are only swapped and reversed.
+        Axes with a meaning, such as components or a function's columns, are only swapped and reversed.
         """
-        count = min(shown_columns(self.embedding), shown_columns(before))
+        count = min(drawn(self.embedding).shape[1], drawn(before).shape[1])
         ours, theirs = self.embedding[:, :count], before[:, :count] - before[:, :count].mean(axis=0)
         turn = orthogonal_procrustes(ours, theirs)[0]
         if self.has_axes:
@@ -63,13 +64,21 @@ class Fit(Frame):
         return turned
 
 
-def shown_columns(embedding: Array) -> int:
-    """A map of three columns can be turned; of a wider one, two are drawn."""
-    return embedding.shape[1] if embedding.shape[1] <= 3 else 2
+def drawn(embedding: Array) -> Array:
+    """The columns that are drawn and scored: three can be turned, and of more the first two are taken."""
+    return embedding if embedding.shape[1] <= 3 else embedding[:, :2]
 
 
 def parameters_of(estimator: Any) -> dict[str, Any]:
     return dict(estimator.get_params()) if hasattr(estimator, "get_params") else {}
+
+
+def in_order_of(data: Any, method: Any) -> Any:
+    """A finished map whose index names the rows of a DataFrame is matched by that index."""
+    are_frames = isinstance(data, pd.DataFrame) and isinstance(method, pd.DataFrame)
+    if are_frames and method.index.is_unique and set(method.index) == set(data.index):
+        return method.loc[data.index]
+    return method
 
 
 def last_step(estimator: Any) -> Any:
@@ -87,16 +96,16 @@ def fit(estimator: Any, X: Array, y: Array | None) -> Fit:
     arguments = (X.copy(), y) if needs_labels(estimator) else (X.copy(),)
     uses_numba = any(hasattr(sys.modules.get(type(part).__module__), "numba") for part in _parts(estimator))
     with _ONE_AT_A_TIME if uses_numba else nullcontext(), _overheard() as warned:
-        embedding = getattr(estimator, fitting_call(estimator))(*arguments)
-    result = Fit(embedding, hasattr(last_step(estimator), "components_"), warned[:1])
+        if hasattr(estimator, "fit_transform"):
+            embedding = estimator.fit_transform(*arguments)
+        else:  # openTSNE's `fit` returns the map
+            fitted = estimator.fit(*arguments)
+            embedding = fitted.transform(X.copy()) if hasattr(estimator, "transform") else fitted
+    marks_of_axes = ("components_", "eigenvectors_", "function")
+    result = Fit(embedding, any(hasattr(last_step(estimator), name) for name in marks_of_axes), warned[:1])
     if len(result.embedding) != len(X):
         raise ValueError(f"The map has {len(result.embedding):,} rows, and the data has {len(X):,}.")
     return result
-
-
-def fitting_call(estimator: Any) -> str:
-    """openTSNE has no `fit_transform`: its `fit` returns the map."""
-    return "fit_transform" if hasattr(estimator, "fit_transform") else "fit"
 
 
 @contextmanager
@@ -124,6 +133,10 @@ def _parts(estimator: Any) -> list[Any]:
 
 
 def _as_table(embedding: Any) -> Array:
+    if isinstance(embedding, Iterator):
+        raise ValueError(
+            "This function returns a generator. Give the generator function itself, or a partial of it."
+        )
     if not hasattr(embedding, "shape") and not isinstance(embedding, list | tuple):
         raise ValueError(
             f"A method must give a map, a table with a line for each row, not {type(embedding).__name__}. "

@@ -19,10 +19,9 @@ class Function:
         self.name = getattr(getattr(function, "func", function), "__name__", "your function")
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        listed = list(inspect.signature(self.function).parameters.values())[self.takes_data :]
-        defaults = {
-            p.name: None if p.default is p.empty else p.default for p in listed if p.kind != p.VAR_KEYWORD
-        }
+        listed = list(inspect.signature(self.function).parameters.values())
+        named = [p for p in (listed[1:] if self.takes_data else listed) if p.kind != p.VAR_KEYWORD]
+        defaults = {p.name: None if p.default is p.empty else p.default for p in named}
         return defaults | self.keywords
 
     def set_params(self, **keywords: Any) -> Self:
@@ -33,10 +32,10 @@ class Function:
         return type(self)(self.function, self.takes_data, **self.keywords)
 
     def fit_transform(self, X: Array | None, **more: Any) -> Any:
-        return self.function(*[X] * self.takes_data, **self.keywords, **more)
+        return self.function(*([X] if self.takes_data else []), **self.keywords, **more)
 
 
-class Generator(Function):
+class GeneratorFunction(Function):
     """A function that yields maps. If it has a parameter `start`, it can go on from a frame."""
 
     def steps(self, X: Array | None, y: Any = None, *, start: Frame | None = None) -> Any:

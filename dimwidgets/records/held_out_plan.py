@@ -84,20 +84,20 @@ class BesideRivals(HeldOut):
     """PCA, LDA and NCA in a row, each under its test error."""
 
     def panels(self, shot: Shot) -> Layout:
-        return [self.map(lens) for lens in self._in_order(shot)]
+        return [self.map(lens) for lens in self.in_order(shot)]
 
     def map(self, lens: Lens) -> Panel:
         error = lens.frame.errors.test
-        title = lens.title + f": test error {error:.1%}" * (not np.isnan(error))
+        title = lens.title if np.isnan(error) else f"{lens.title}: test error {error:.1%}"
         return lens.map(drawable(lens.frame.picture), title=title)
 
     def caption(self, shot: Shot) -> str:
-        lenses = self._in_order(shot)
+        lenses = self.in_order(shot)
         training = ", ".join(f"{lens.run.name} {lens.frame.errors.training:.1%}" for lens in lenses)
         flaws = (f"{lens.run.name}: {flaw}" for lens in lenses if (flaw := _flaw(lens)))
         return f"{self.count(shot)} · kNN training error: {training}\n{self.remarks(shot, *flaws)}"
 
-    def _in_order(self, shot: Shot) -> list[Lens]:
+    def in_order(self, shot: Shot) -> list[Lens]:
         own, *rivals = self.lenses(shot)
         return [*rivals, own]
 
@@ -135,4 +135,4 @@ def _flaw(lens: Lens) -> str:
     rank: int = lens.frame.embedding.shape[1]
     if rank == 1:
         return "one direction, so heights only spread the dots"
-    return f"the widest 2 of {rank} directions" * (rank > 3)
+    return f"the widest 2 of {rank} directions" if rank > 3 else ""

@@ -18,7 +18,7 @@ from dimwidgets.methods.neighbours import Neighbours
 from dimwidgets.plots.maps import class_names, drawable, map_panel
 from dimwidgets.plots.neighbourhood import force_marks, neighbour_marks
 from dimwidgets.plots.supervised import with_hollow_test_rows
-from dimwidgets.records.fits import Fit, shown_columns
+from dimwidgets.records.fits import Fit, drawn
 from dimwidgets.records.look import Look, colouring, find
 from dimwidgets.records.record import Shot
 from dimwidgets.records.runs import Run
@@ -52,11 +52,13 @@ class Lens:
 
     def map(self, xy: Array | None = None, truth: Neighbours | None = None, **style: Any) -> Panel:
         """The map. By default `xy` is the frame's leading columns, and `truth` is the run's."""
-        subject, look, embedding = self.run.subject, self.look, self.frame.embedding
-        title, count = self.title, shown_columns(embedding)
+        subject, look, embedding, title = self.run.subject, self.look, self.frame.embedding, self.title
         if xy is None:
-            xy = drawable(embedding[:, :count] if count < embedding.shape[1] else embedding)
-            title += f": the first {count} of {embedding.shape[1]} columns" * (count < embedding.shape[1])
+            width, embedding = embedding.shape[1], drawn(embedding)
+            xy, title = (
+                drawable(embedding),
+                title if width <= 3 else f"{title}: the first 2 of {width} columns",
+            )
         if look.colour == "faithfulness" or look.focus is not None:
             truth = truth or self.run.truth
         colour = colouring(subject, look.colour)
@@ -70,9 +72,14 @@ class Lens:
         panel = map_panel(xy, colour, names=names, images=images, title=style.pop("title", title), **style)
         marks = list(panel.marks)
         if not is_plain:
+            near = (
+                None
+                if truth is None or look.focus is None
+                else self._neighbours(look.focus, embedding, truth)
+            )
             marks = [
                 *(replace(mark, opacity=0.35) for mark in marks),
-                *self._highlights(xy, colour, found, truth),
+                *self._highlights(xy, colour, found, near),
             ]
         if (
             look.show == "classes"
@@ -84,16 +91,16 @@ class Lens:
         return with_hollow_test_rows(panel, split) if (split := self.run.split) else panel
 
     def _highlights(
-        self, xy: Array, colour: str | Colouring, found: Array, truth: Neighbours | None
+        self, xy: Array, colour: str | Colouring, found: Array, near: tuple[Array, Array] | None
     ) -> list[Mark]:
         look, data = self.look, self.run.subject.data
         rows = np.union1d(found, look.selected)
         marks: list[Mark] = [Points(xy[rows], Points(xy).size + 2, rows=rows, colour=_of(colour, rows))]
         inspected = np.empty(0, int)
         if (row := look.focus) is not None:
-            true, false = self._neighbours(row, truth) if truth is not None else (inspected, inspected)
+            true, false = near or (inspected, inspected)
             inspected = np.r_[row, true, false]
-            marks += neighbour_marks(xy, row, true, false) if truth is not None else []
+            marks += neighbour_marks(xy, row, true, false) if near else []
             marks += force_marks(xy, row, self.explanation) if self.explanation else []
             marks.append(Points(xy[[row]], size=10, rows=inspected[:1], colour=INK, fits=False))
             if look.show == "images" and data.images is not None:
@@ -109,9 +116,9 @@ class Lens:
             marks.append(Labels(xy[named], texts, bold=look.focus is None, required=1, fits=False))
         return marks
 
-    def _neighbours(self, row: int, truth: Neighbours) -> tuple[Array, Array]:
+    def _neighbours(self, row: int, embedding: Array, truth: Neighbours) -> tuple[Array, Array]:
         """The row's nearest rows in the data, and those that only the map puts among the nearest."""
-        embedding, count = self.frame.embedding, self.run.subject.n_neighbors
+        count = self.run.subject.n_neighbors
         true = truth.nearest(count)[0][row]
         distances = np.square(embedding - embedding[row]).sum(axis=1)
         distances[row] = np.inf

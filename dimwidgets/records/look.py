@@ -12,6 +12,8 @@ from dimwidgets.drawing.colours import BLUE, Colouring, by_label, by_value, labe
 from dimwidgets.drawing.scene import RowFacts
 from dimwidgets.records.subject import Subject
 
+MOST_NAMES_AT_FIRST = 60
+
 
 @dataclass(frozen=True, eq=False)
 class Look:

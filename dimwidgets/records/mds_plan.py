@@ -16,7 +16,7 @@ SLOW_PACE = 10.0
 
 
 class MDSPlan(Plan):
-    readings = ENDLESS  # each frame already knows its stress
+    n_readings = ENDLESS  # each frame already knows its stress
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -33,6 +33,9 @@ class PCAPlan(Plan):
         ranks = ranks_of(self.subject, pca.standardize, pca.whiten)
         return iter([RankFrame(ranks, ranks.rank_for(pca.n_components))])
 
+    def rescales(self, run: Run) -> bool:
+        return False  # it is judged by the table that it sees
+
     def judge(self, frames: Any) -> Iterator[Scores]:
         return ((scores,) for scores in frames[0].ranks.judge(frames[0].iteration))
 
@@ -64,7 +67,9 @@ class PCAPlan(Plan):
         explained = f"rank {rank} of {len(ranks.shares)} explains {1 - frame.loss:.1%} of the variance"
         flaws = "" if false is None else f"{len(false):,} rows have a false nearest neighbour"
         error = f"kNN error {ranks.knn_errors[rank]:.1%}" if rank in ranks.knn_errors else ""
-        judged = f"judged on {len(ranks.judged_rows):,} rows" * (len(ranks.judged_rows) < len(ranks.scores))
+        judged = (
+            f"judged on {len(ranks.judged_rows):,} rows" if len(ranks.judged_rows) < len(ranks.scores) else ""
+        )
         first = joined(explained, "a larger dot has more left out", flaws, self.remarks(shot))
         return f"{first}\n{joined(error, self.scores(shot, 0), judged)}"
 
@@ -89,7 +94,9 @@ class PCAPlan(Plan):
         elif data.feature_names and data.images is None:
             marks = components.with_loadings(marks, xy, ranks.pca.components_[:rank], data.feature_names)
         title = "scores" if rank <= 2 else f"first 2 of {rank} scores"
-        title += ", standardised" * ranks.pca.standardize + ", whitened" * ranks.pca.whiten
+        title += (", standardised" if ranks.pca.standardize else "") + (
+            ", whitened" if ranks.pca.whiten else ""
+        )
         return replace(
             panel, marks=marks, title=title, width=1.7, **components.score_labels(ranks.shares[:rank])
         )

@@ -8,8 +8,9 @@ import pandas as pd
 
 from dimwidgets.drawing.scene import Layout, Panel, RowFacts
 from dimwidgets.methods.base.frames import Frame
+from dimwidgets.methods.tsne.schedule import WARM_UP
 from dimwidgets.records import fits
-from dimwidgets.records.generators import Function, Generator
+from dimwidgets.records.generators import Function, GeneratorFunction
 from dimwidgets.records.lens import Lens
 from dimwidgets.records.look import find, row_facts
 from dimwidgets.records.record import ENDLESS, Frames, Record, Scores, Setup, Shot, joined
@@ -23,7 +24,7 @@ WORDING = {
     "knn_accuracy": "kNN accuracy {:.0%}",
 }
 NOT_AFRESH = (
-    "# The map on screen went on from an earlier one after a change ({}), so this fresh run ends\n"
+    "# The map on screen went on from an earlier one after a change ({}), so this fresh run may end\n"
     "# differently. Restart makes the widget show this run."
 )
 
@@ -52,17 +53,17 @@ class Plan(Setup):
     # Making and measuring
 
     def frames(self, start: Record | None, first: int, stop: int) -> Iterator[tuple[int, Frames]]:
-        """A run that is finished, and whose settings have not changed, keeps its map."""
+        limit = ENDLESS if self.is_open_ended and start is None else stop
         before: Sequence[Any] = start.frames if start else [None] * len(self.runs)
+        if len(self.runs) == 1:
+            for frame in self.steps(self.runs[0], before[0], first, limit):
+                yield frame.iteration if self.has_timeline else 0, (frame,)
+            return
         changed = self._changed(start) if start else self.runs
-        streams = [
-            iter([frame])
-            if run not in changed
-            and (frame.iteration >= stop or not has_steps(run.template))
-            and len(before) > 1
-            else self.steps(run, frame, first, ENDLESS if self.is_open_ended and not start else stop)
-            for run, frame in zip(self.runs, before, strict=True)
-        ]
+        streams = []
+        for run, frame in zip(self.runs, before, strict=True):
+            is_done = run not in changed and (frame.iteration >= stop or not has_steps(run.template))
+            streams.append(iter([frame]) if is_done else self.steps(run, frame, first, limit))
         yield from in_step(streams, first)
 
     def steps(self, run: Run, start: Frame | None, first: int, stop: int) -> Iterator[Frame]:
@@ -72,7 +73,10 @@ class Plan(Setup):
         return any(has_steps(run.template) for run in self._changed(start))
 
     def measure(self, frames: Frames) -> Mapping[str, float]:
-        return {self.loss: frames[0].loss, "exaggeration": getattr(frames[0], "exaggeration", 0)}
+        return {self.loss: frames[0].loss, **self.exaggerations(frames)}
+
+    def exaggerations(self, frames: Frames) -> dict[str, float]:
+        return {f"exaggeration {k}": getattr(frame, "exaggeration", 0) for k, frame in enumerate(frames)}
 
     def judge(self, frames: Frames) -> Iterator[Scores]:
         yield tuple(run.scores(frame) for run, frame in zip(self.runs, frames, strict=True))
@@ -86,52 +90,69 @@ class Plan(Setup):
         runs = zip(self.runs, shot.record.frames, strict=True)
         return [Lens(shot, run, frame, self.named | shot.varied) for run, frame in runs]
 
+    def in_order(self, shot: Shot) -> list[Lens]:
+        """As on screen."""
+        return self.lenses(shot)
+
     def panels(self, shot: Shot) -> Layout:
         (lens,) = self.lenses(shot)
         side = self.side_panels(lens, self.loss)
         return [replace(self.map(lens), width=1.7), side] if side else [self.map(lens)]
 
     def map(self, lens: Lens) -> Panel:
-        return lens.map(axes=isinstance(lens.run.template, Generator))
+        return lens.map(axes=isinstance(lens.run.template, GeneratorFunction))
 
     def caption(self, shot: Shot) -> str:
-        progress = joined(self.count(shot), shot.loss(self.loss), self._exaggeration(shot))
+        progress = joined(self.count(shot), shot.loss(self.loss), self.cap(shot, 0))
         return "\n".join(filter(None, [joined(progress, self.scores(shot, 0)), self.remarks(shot)]))
 
     def count(self, shot: Shot) -> str:
         change = shot.record.change
         since = f", re-formed since {change.iteration}" if change and shot.record.made_at is None else ""
-        return (shot.count() + since) * self.has_timeline
+        return shot.count() + since if self.has_timeline else ""
 
     def scores(self, shot: Shot, index: int) -> str:
         if (scores := shot.record.scores) is None:
-            return "measuring…" * (shot.record.iteration == shot.end)
+            return "measuring…" if shot.record.iteration == shot.end else ""
         run, found = self.runs[index], scores[index]
         text = joined(*(wording.format(found[name]) for name, wording in WORDING.items() if name in found))
-        return text + " (it saw the labels)" * ("knn_accuracy" in found and fits.needs_labels(run.template))
+        if "knn_accuracy" in found and fits.needs_labels(run.template):
+            text += " (it saw the labels)"
+        return joined(text, "judged by the columns as given" if found and self.rescales(run) else "")
+
+    def rescales(self, run: Run) -> bool:
+        """Whether the run sees other distances than those by which it is judged."""
+        standardizes = run.settings.get("standardize", getattr(run.template, "standardize", False))
+        return bool(standardizes) or fits.last_step(run.template) is not run.template
 
     def remarks(self, shot: Shot, *more: str) -> str:
         """What the map is of, and what is picked out in it."""
         subject, look = self.subject, shot.look
-        selected = f"{look.selected.size:,} selected" * bool(look.selected.size)
-        found = f"{find(subject, look.search).size:,} found" * bool(look.search.strip())
-        title = subject.data.title * (subject.data.title != "data")
-        frames = zip(self.runs, shot.record.frames, strict=True)
-        warned = (
-            f"{run.name} warns: {text}" for run, frame in frames for text in getattr(frame, "warned", ())
+        frames = list(zip(self.runs, shot.record.frames, strict=True))
+        return joined(
+            subject.data.title if subject.data.title != "data" else "",
+            *subject.notes,
+            *more,
+            *self.notes,
+            f"{look.selected.size:,} selected" if look.selected.size else "",
+            f"{find(subject, look.search).size:,} found" if look.search.strip() else "",
+            *(
+                f"{run.name} turned to face as before"
+                for run, f in frames
+                if getattr(f, "turn", None) is not None
+            ),
+            *(f"{run.name} warns: {text}" for run, frame in frames for text in getattr(frame, "warned", ())),
         )
-        return joined(title, *subject.notes, *more, *self.notes, selected, found, *warned)
 
     def facts(self, shot: Shot) -> RowFacts:
         return row_facts(self.subject, shot.look)
 
-    def _exaggeration(self, shot: Shot) -> str:
-        """SNE and t-SNE cap the factor where it would crush the map, so the slider alone could mislead."""
-        asked = self.runs[0].settings.get("early_exaggeration", 0)
-        used = max(
-            (values["exaggeration"] for at, values in shot.readings if at <= shot.record.iteration), default=0
-        )
-        return f"exaggeration held to {used:.2g}" * (shot.record.iteration > 20 and 0 < used < 0.95 * asked)
+    def cap(self, shot: Shot, index: int) -> str:
+        """SNE and t-SNE cap the exaggeration where it would crush the map, so the slider could mislead."""
+        run, now = self.runs[index], shot.record.iteration
+        asked = run.settings.get("early_exaggeration", getattr(run.template, "early_exaggeration", 0))
+        used = max((values[f"exaggeration {index}"] for at, values in shot.readings if at <= now), default=0)
+        return f"exaggeration held to {used:.2g}" if now > WARM_UP and 0 < used < 0.95 * asked else ""
 
     # Taking it away
 
@@ -139,8 +160,9 @@ class Plan(Setup):
         """Each row's position, name, coordinates in every map, and label."""
         data = self.subject.data
         columns: dict[str, Any] = {"row": self.subject.rows, "name": data.names}
-        for run, frame in zip(self.runs, shot.record.frames, strict=True):
-            prefix, count = f"{run.name} " * (len(self.runs) > 1), frame.embedding.shape[1]
+        for lens in self.in_order(shot):
+            frame, prefix = lens.frame, f"{lens.run.name} " if len(self.runs) > 1 else ""
+            count = frame.embedding.shape[1]
             axes = "xyz" if count <= 3 else [f"axis {k + 1}" for k in range(count)]
             columns |= {
                 f"{prefix}{axis}": values for axis, values in zip(axes, frame.embedding.T, strict=False)
@@ -153,14 +175,21 @@ class Plan(Setup):
         lines = [self.subject.code, *self.fitting_code(script, shot)]
         if record.change and self.has_timeline:
             lines.append(NOT_AFRESH.format(" ".join(record.change.text.split())))
-        elif (shown := record.made_at or record.iteration) < shot.end and not shot.is_passing:
-            lines.append(f"# This is the whole run; the screen shows only its first {shown} iterations.")
+        elif (record.made_at or record.iteration) < shot.end:
+            lines.append("# This gives the end of the run; the screen shows an earlier iteration.")
         return script.text(lines)
 
     def fitting_code(self, script: Script, shot: Shot) -> Iterator[str]:
         for k, (run, frame) in enumerate(zip(self.runs, shot.record.frames, strict=True)):
             name = f"embedding_{k + 1}" if k else "embedding"
-            if not run.is_shuffled:
+            if isinstance(run.template, fits.Finished):
+                given = sum(isinstance(other.template, fits.Finished) for other in self.runs[: k + 1])
+                is_cut = len(run.template.embedding) > self.subject.n_rows
+                remark = "the finished map that you gave" + (
+                    "; the screen leaves out the rows that data lacks" if is_cut else ""
+                )
+                yield f"{name} = {f'Z_{given}' if given > 1 else 'Z'}  # {remark}"
+            elif not run.is_shuffled:
                 yield f"{name} = {_fitting(script, run.estimator(shot.stop), shot.stop)}"
             if (turn := getattr(frame, "turn", None)) is not None:
                 part = f"{name}[:, :{len(turn)}]"
@@ -168,14 +197,15 @@ class Plan(Setup):
 
 
 def _fitting(script: Script, estimator: Any, stop: int) -> str:
-    if isinstance(estimator, fits.Finished):
-        return "Z  # the finished map that you gave, at the rows of data"
     if isinstance(estimator, Function):
-        rows = Name("X" if isinstance(estimator, Generator) else "data.X.copy()")
+        rows = Name("X" if isinstance(estimator, GeneratorFunction) else "data.X.copy()")
         call = script.call(script.literal(estimator.function), rows, **estimator.keywords)
-        if not isinstance(estimator, Generator):
+        if not isinstance(estimator, GeneratorFunction):
             return call
         player = script.imported("dimwidgets.widgets", "Player")
         return f"{player}(lambda X: {call}, data, max_iter={stop}).run().frame.embedding"
     arguments = "data.X, data.y" if fits.needs_labels(estimator) else "data.X"
-    return f"{script.literal(estimator)}.{fits.fitting_call(estimator)}({arguments})"
+    if hasattr(estimator, "fit_transform"):
+        return f"{script.literal(estimator)}.fit_transform({arguments})"
+    fitted = f"{script.literal(estimator)}.fit({arguments})"
+    return f"{fitted}.transform(data.X)" if hasattr(estimator, "transform") else fitted

@@ -12,15 +12,14 @@ from dimwidgets import datasets
 from dimwidgets.drawing.colours import BLUE, Colouring, by_label, label_text
 from dimwidgets.drawing.scene import Layout, RowFacts
 from dimwidgets.plots.maps import drawable, map_panel
-from dimwidgets.records.generators import Generator, as_frames, renumbered
+from dimwidgets.records.generators import GeneratorFunction, as_frames, renumbered
+from dimwidgets.records.look import MOST_NAMES_AT_FIRST
 from dimwidgets.records.record import Frames, Record, Setup, Shot
-
-MOST_NAMES = 60
 
 
 @dataclass(eq=False)
 class Played(Setup):
-    generator: Generator
+    generator: GeneratorFunction
     data: datasets.Dataset | None
     labels: Any
     words: Mapping[str, str]
@@ -36,7 +35,7 @@ class Played(Setup):
 
     def panels(self, shot: Shot) -> Layout:
         (frame,), title = shot.record.frames, ", ".join(self.words.values())
-        names = self._facts.names if len(frame.embedding) <= MOST_NAMES else None
+        names = self._facts.names if len(frame.embedding) <= MOST_NAMES_AT_FIRST else None
         panel = map_panel(drawable(frame.embedding), self._colour, names=names, title=title, axes=True)
         return [panel] if np.isnan(frame.loss) else [replace(panel, width=1.9), shot.trace("loss")]
 

@@ -75,14 +75,14 @@ class Shot:
         if self.record.made_at is not None:
             return f"iteration {self.record.made_at}, where the count went back to {self.record.iteration}"
         stops_early = self.record.iteration == self.end < self.stop
-        return f"iteration {self.record.iteration}" + f" of at most {self.stop}" * stops_early
+        return f"iteration {self.record.iteration}" + (f" of at most {self.stop}" if stops_early else "")
 
     def loss(self, name: str) -> str:
         """A large map's loss costs as much as its step, so a passing frame quotes the curve."""
         frame = self.record.frames[0]
         is_quoted = self.is_passing and len(frame.embedding) > LARGE
         loss = self.latest(name) if is_quoted else frame.loss
-        return "" if np.isnan(loss) else f"{name} {'≈ ' * is_quoted}{loss:.4g}"
+        return "" if np.isnan(loss) else f"{name} {'≈ ' if is_quoted else ''}{loss:.4g}"
 
     def scene(self) -> Scene:
         setup = self.record.setup
@@ -101,7 +101,7 @@ class Setup:
     height = 380
     pace = 120.0
     """Iterations a second at speed 1."""
-    readings = 150
+    n_readings = 150
     """About how often in a run `measure` is read."""
     is_open_ended = False
     """Whether a short run is the beginning of a long one, so that the end can move without a new run."""

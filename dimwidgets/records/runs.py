@@ -43,7 +43,7 @@ class Run:
     @property
     def key(self) -> tuple[Any, ...]:
         """Equal for two runs on one subject that give the same frames."""
-        return self.template, repr(self.settings), self.held_out
+        return id(self.template), repr(self.settings), self.held_out
 
     @property
     def rows(self) -> Subject:
@@ -84,7 +84,7 @@ class Run:
     def scores(self, frame: Frame) -> dict[str, float]:
         if (truth := self.truth) is None or self.rows.n_rows < FEWEST_SCORED_ROWS:
             return {}
-        return quality.scores(truth, frame.embedding, self.rows.classes, self.rows.n_neighbors)
+        return quality.scores(truth, fits.drawn(frame.embedding), self.rows.classes, self.rows.n_neighbors)
 
     def steps(self, start: Any, first: int, stop: int) -> Iterator[Frame]:
         """The frames up to `stop`, on from `start` as iteration `first`. Ours check their input at once."""
@@ -127,13 +127,15 @@ def _projected(frames: Iterator[Frame], split: Split, before: Projection | None)
 
 
 def in_step(streams: Sequence[Iterator[Frame]], first: int) -> Iterator[tuple[int, Frames]]:
-    """Several runs on one timeline, which begins at `first`. One that ends early keeps its last frame."""
-    frames = [next(stream, None) for stream in streams]
-    iteration = first
+    """Several runs on one timeline, which begins at `first`. Each keeps a frame until its next one is due."""
+    frames, iteration = [next(stream, None) for stream in streams], first
+    coming: list[Frame | None] = [None] * len(streams)
     while all(frames):
         yield iteration, tuple(filter(None, frames))
-        following = [next(stream, None) for stream in streams]
-        if not any(following):
+        coming = [frame or next(stream, None) for frame, stream in zip(coming, streams, strict=True)]
+        if not any(coming):
             return
-        frames = [new or old for new, old in zip(following, frames, strict=True)]
-        iteration = max(frame.iteration for frame in following if frame)
+        iteration = min(frame.iteration for frame in coming if frame)
+        for k, frame in enumerate(coming):
+            if frame and frame.iteration == iteration:
+                frames[k], coming[k] = frame, None

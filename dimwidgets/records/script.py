@@ -30,7 +30,7 @@ class Script:
         value = value.item() if isinstance(value, np.generic) else value
         if isinstance(value, np.ndarray):
             return self.call(self._name(np.array), value.tolist())
-        if isinstance(value, type | np.ufunc) or inspect.isroutine(value):
+        if isinstance(value, type | np.ufunc) or (inspect.isroutine(value) and not inspect.ismethod(value)):
             return self._name(value)
         if isinstance(value, partial):
             return self.call(self._name(partial), value.func, *value.args, **value.keywords)
@@ -39,7 +39,10 @@ class Script:
         if isinstance(value, list | tuple):
             items = ", ".join(map(self.literal, value))
             return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
-        return f"float('{value}')" if isinstance(value, float) and not np.isfinite(value) else repr(value)
+        if isinstance(value, float) and not np.isfinite(value):
+            return f"float('{value}')"
+        has_no_source = inspect.ismethod(value) or " at 0x" in repr(value)
+        return f"your_{type(value).__name__}" if has_no_source and not isinstance(value, str) else repr(value)
 
     def _constructor(self, estimator: Any) -> str:
         """The estimator with the parameters that differ from its defaults."""

@@ -40,11 +40,10 @@ class Subject:
         self.data = whole.take(self._picked) if is_sample else whole
         self.rows: Array = np.delete(np.arange(self._n_table), list(origin.dropped))[self._picked]
         """Where each row stands in the user's table."""
-        self.code = origin.code + f"\ndata = data.sample({self.n_rows})" * is_sample
-        self.notes = (
-            origin.note,
-            f"a random sample of {self.n_rows:,} of the {self.n_whole:,} rows" * is_sample,
-        )
+        self.code, self.notes = origin.code, [origin.note]
+        if is_sample:
+            self.code += f"\ndata = data.sample({self.n_rows})"
+            self.notes.append(f"a random sample of {self.n_rows:,} of the {self.n_whole:,} rows")
         self.n_neighbors = max(1, min(NEIGHBOURS, (self.n_rows - 1) // 3))
         """How many neighbours a row is judged on."""
         self._slot: Callable[[Hashable], list[Any]] = lru_cache(MOST_KEPT)(lambda _key: [])

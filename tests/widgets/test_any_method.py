@@ -160,11 +160,44 @@ def test_a_finished_map_follows_its_rows_through_a_sample_and_dropped_rows(monke
         (range(3, 30, 2), "IntSlider", 5),
         ([4, 5, 6], "Dropdown", 5),
         ([7, 9], "Dropdown", 7),
+        (np.arange(5, 30, 5), "Dropdown", 5),
     ],
 )
 def test_a_range_or_a_list_makes_a_control(span, kind, opens_at):
     view = Explorer(X, method=Isomap(), n_neighbors=span)
     assert (type(view.controls["n_neighbors"]).__name__, view.estimator.n_neighbors) == (kind, opens_at)
+
+
+def test_none_and_words_can_be_choices_and_a_seed_replaces_the_estimators():
+    kernel_pca = decomposition.KernelPCA(2, random_state=42)
+    view = Explorer(X, method=kernel_pca, gamma=[0.1, None], kernel=("rbf", "poly"), random_state=42)
+    assert (view.controls["gamma"].index, view.estimator.gamma) == (1, None)
+    assert (view.estimator.kernel, view.estimator.random_state) == ("rbf", 42)
+
+
+def test_the_scores_are_of_the_columns_that_are_drawn():
+    view = Compare(X, Y, runs={"all": decomposition.PCA(), "two": decomposition.PCA(2)})
+    *_, wide, narrow = view.scene().caption.splitlines()
+    assert wide.removeprefix("all") == narrow.removeprefix("two")
+
+
+def test_a_finished_map_is_matched_to_a_dataframe_by_its_index():
+    table = pd.DataFrame(X).add_prefix("c")
+    shuffled = table[["c0", "c1"]].sample(frac=1, random_state=0)
+    for view in Explorer(table, method=shuffled), explore(table, method=shuffled):
+        np.testing.assert_array_equal(view.frame.embedding, X[:, :2])
+
+
+def test_a_plain_class_with_fit_and_transform(tmp_path):
+    class Centred:
+        def fit(self, X):
+            self.mean = X.mean(axis=0)
+            return self
+
+        def transform(self, X):
+            return (X - self.mean)[:, :2]
+
+    assert_has_everything(Explorer(X, Y, method=Centred()), tmp_path, your_Centred=Centred())
 
 
 def test_a_range_replaces_the_usual_control_of_our_own_method():
@@ -243,6 +276,7 @@ def test_a_slow_fit_leaves_the_handler_free_and_the_newest_setting_wins():
         (decomposition.KernelPCA(2), "eurodist", "needs columns of features"),
         (lambda X: X[1:, :2], "wine", "The map has 177 rows"),
         (lambda X: X[:, :2] * np.nan, "wine", "NaN or infinity in 178 rows"),
+        (lambda X: shrink(X), "wine", "generator function itself"),
         (lambda X: None, "wine", "must give a map"),
     ],
 )
@@ -284,6 +318,7 @@ def test_a_setting_that_fails_takes_the_map_away_until_one_works():
         ({"method": Isomap(), "n_neighbours": (2, 9)}, "no 'n_neighbours'"),
         ({"method": Isomap(), "n_neighbors": (9, 2)}, r"needs \(low, high\)"),
         ({"method": Isomap(), "n_neighbors": []}, r"needs \(low, high\)"),
+        ({"method": Isomap(), "n_neighbors": (5, 15, 50)}, r"needs \(low, high\)"),
         ({"method": "isomap"}, "or an estimator"),
         ({"method": 3}, "must give a map"),
         ({"method": X[1:, :2]}, "The map has 59 rows, and the data has 60"),

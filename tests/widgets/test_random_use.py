@@ -22,6 +22,7 @@ from dimwidgets.methods.mds.shepard import stress_of
 from dimwidgets.methods.umap.cross_entropy import CrossEntropy
 from dimwidgets.records.plan import Plan
 from dimwidgets.records.record import Shot
+from dimwidgets.records.runs import has_steps
 from dimwidgets.widgets.explorers.methods import STRESSES
 from tools.driving import FakeBrowser, is_offered
 
@@ -73,13 +74,8 @@ def dots(panel, n_rows):
 def check_map(title, caption, run, frame):
     """The loss, or the map itself, is what the settings in the title give."""
     X, Z, kind = run.rows.data.X, frame.embedding, type(run.template)
-    metric = (
-        "precomputed"
-        if run.rows.data.is_dissimilarity
-        else "cosine"
-        if "distance cosine" in title
-        else "euclidean"
-    )
+    named = "cosine" if "distance cosine" in title else None
+    metric = named or ("precomputed" if run.rows.data.is_dissimilarity else "euclidean")
     if kind in (TSNE, SNE):
         own = {"dof": said(title, "tail (dof)", 1)} if kind is TSNE else {"symmetric": "Q on" in title}
         objective = kind(perplexity=said(title, "perplexity"), metric=metric, **own).objective(X)
@@ -142,7 +138,9 @@ def move(control, pick):
 def use(view, browser, pick, count):
     """The other thread may take a control or an option away; nothing else may fail."""
     for _ in range(count):
-        action = pick.choice(["move"] * 5 + ["pull"] * 3 + ["data", "seek", "reseed", "click", "run", "save"])
+        action = pick.choice(
+            ["move"] * 5 + ["pull"] * 3 + ["data", "seek", "reseed", "nudge", "click", "run", "save"]
+        )
         if action in ("move", "data"):
             offered = {name: control for name, control in list(view.controls.items()) if is_offered(control)}
             with suppress(TraitError):
@@ -152,7 +150,9 @@ def use(view, browser, pick, count):
         elif action == "seek":
             browser.send("seek", iteration=pick.randint(0, 45))
         elif action == "reseed":
-            browser.send(pick.choice(["reseed", "restart", "play"]))
+            browser.send(pick.choice(["reseed", "restart", "play", "removed"]))
+        elif action == "nudge":
+            browser.send("nudge", by=pick.choice([-1, 1]))
         elif action == "click":
             browser.send("click", panel="map", x=0, y=0, row=pick.randrange(100))
         elif action == "run":
@@ -165,6 +165,7 @@ def use(view, browser, pick, count):
 def check_the_end(view, browser):
     """A finished map belongs to the controls, and the code gives it unless it says why not."""
     view.run()
+    browser.send("hello")
     browser.watch()
     shot = view.shot(scores=True)
     assert shot.record.setup.words == view.setup().words
@@ -173,6 +174,13 @@ def check_the_end(view, browser):
     assert (
         browser.state["iteration"] == browser.state["end"] <= (view["max_iter"] if view.has_timeline else 0)
     )
+    if view.has_timeline:
+        counts = [
+            f.iteration
+            for run, f in zip(shot.record.setup.runs, shot.record.frames, strict=True)
+            if has_steps(run.template)
+        ]
+        assert browser.state["iteration"] == max(counts)
     if "went on from" not in view.code():
         exec(view.code(), names := {"drift": drift})
         np.testing.assert_allclose(

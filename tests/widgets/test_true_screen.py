@@ -49,7 +49,6 @@ def last_scene(browser):
     ("method", "name", "value", "count"),
     [
         (TSNE(max_iter=300), "perplexity", 2, 280),
-        (TSNE(max_iter=300), "perplexity", 100, 301),
         (MDS(), "stress", "sammon", 20),
         (UMAP(max_iter=100), "min_dist", 0.5, 90),
     ],
@@ -67,6 +66,39 @@ def test_the_iteration_count_alone_gives_a_fresh_run_of_that_length(method, coun
     view = Explorer("wine", method=method)
     played(view, ("max_iter", count))
     np.testing.assert_array_equal(view.frame.embedding, view.estimator.fit_transform(WINE.X))
+
+
+def test_more_iterations_go_on_from_a_re_formed_or_dragged_map():
+    view = TSNEExplorer("wine", max_iter=400)
+    played(view, ("perplexity", 100))
+    before = view.frame.embedding
+    played(view, ("max_iter", 401))
+    assert (view.frame.iteration, view.frame.objective.affinities.perplexity) == (401, 100)
+    np.testing.assert_allclose(view.frame.embedding, before, atol=0.01 * np.ptp(before))
+
+
+def test_a_slider_that_returns_at_once_leaves_the_finished_maps_and_their_count():
+    view = Compare("wine", runs=[TSNE(perplexity=5), TSNE(perplexity=30)], max_iter=60).run()
+    before = view.frame.frames
+    for perplexity in (50, 5):
+        view.controls["perplexity_A"].value = perplexity
+    assert (view.run().frame.iteration, view.frame.frames) == (60, before)
+
+
+def test_runs_that_count_differently_meet_at_the_same_iteration():
+    def leaps(X):
+        yield from (Frame(k, X[:, :2] + k) for k in range(10, 100, 10))
+
+    view = Compare("wine", runs=[TSNE(max_iter=30), leaps], max_iter=30).run()
+    assert [frame.iteration for frame in view.frame.frames] == [30, 30]
+    assert Explorer("wine", method=leaps).scene().caption.startswith("iteration 10")
+
+
+def test_a_table_of_distances_leaves_no_metric_to_name():
+    view = TSNEExplorer("wine", metric="cosine")
+    view.controls["data"].value = "eurodist"
+    assert "cosine" not in titles(view)[0]
+    assert not is_offered(view.controls["metric"])
 
 
 def test_the_count_never_passes_its_slider():
@@ -133,6 +165,7 @@ def test_a_capped_exaggeration_is_named():
     assert float(view.scene().caption.split("exaggeration held to ")[1].split()[0]) == pytest.approx(
         used, 0.2
     )
+    assert "held to" in Compare("usarrests", runs=[TSNE(early_exaggeration=32), "MDS"]).run().scene().caption
     assert "held to" not in TSNEExplorer("digits", max_iter=60, early_exaggeration=2).run().scene().caption
 
 
@@ -249,6 +282,36 @@ def test_an_exit_in_a_generator_is_an_error_in_the_widget():
         view.run()
 
 
+def test_a_run_that_fails_is_not_measured_and_can_be_ended_before_its_failure():
+    def exploding(X):
+        yield from (X[:, :2] * (np.nan if step > 9 else 1) for step in range(20))
+
+    view = Explorer("wine", method=exploding)
+    browser = played(view)
+    assert "NaN at iteration 10" in browser.state["error"]
+    assert "measuring" not in last_scene(browser)["caption"]
+    view.controls["max_iter"].value = 5
+    assert "trustworthiness" in view.run().scene().caption
+
+
+def test_a_step_that_never_ends_does_not_hold_up_a_restart():
+    is_stuck, may_end = threading.Event(), threading.Event()
+
+    def looping(rate=1):
+        if rate == 2:
+            is_stuck.set()
+            may_end.wait(PATIENCE)
+        yield np.eye(3, 2) * rate
+
+    FakeBrowser(view := Player(looping, rate=range(1, 10)))
+    view.controls["rate"].value = 2
+    assert is_stuck.wait(PATIENCE)
+    view.controls["rate"].value = 9
+    assert view.tape.wait(0, 1) or view.tape.wait(0, PATIENCE / 2)
+    assert view.frame.embedding.max() == 9
+    may_end.set()
+
+
 def test_an_error_in_the_scores_is_shown(monkeypatch):
     monkeypatch.setattr(ranks.quality, "scores", lambda *_, **__: 1 / 0)
     browser = played(PCAExplorer("wine"))
@@ -341,3 +404,23 @@ def test_the_frames_are_freed_and_can_be_made_again(ending, monkeypatch):
     gc.collect()
     assert early() is None
     np.testing.assert_array_equal(view.frame.embedding, last)
+
+
+def test_freeing_the_frames_keeps_a_map_that_could_not_be_made_again():
+    view = TSNEExplorer("wine", max_iter=30).run()
+    view.controls["perplexity"].value = 5
+    last = view.run().frame
+    view._receive({"type": "removed"})
+    assert view.frame is last
+    assert len(view.tape.records) == 1
+
+
+def test_a_view_shown_from_a_callback_is_let_go_by_the_next(monkeypatch):
+    shell = SimpleNamespace(events=EventManager(None, available_events))
+    monkeypatch.setattr(notebook, "get_ipython", lambda: shell)
+    shown = []
+    for click in range(3):
+        shell.parent_header = {"metadata": {}, "content": {}, "header": {"msg_id": click}}
+        notebook._hold(view := TSNEExplorer("wine"))
+        shown.append(weakref.ref(view))
+    assert [reference() is not None for reference in shown] == [False, False, True]

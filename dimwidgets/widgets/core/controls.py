@@ -10,6 +10,7 @@ import numpy as np
 from dimwidgets.drawing.colours import label_text
 
 Control = Any  # ipywidgets ships no types
+_NONE = "(None)"  # to ipywidgets, the value None means that nothing is chosen
 
 
 class _Steady(ipw.Widget):
@@ -82,20 +83,29 @@ def text(label: str, value: str = "", placeholder: str = "") -> Control:
 def is_span(value: Any) -> bool:
     """Whether an argument asks for a control: (low, high), (low, high, step), a range, or a flat list."""
     if isinstance(value, tuple):
-        return len(value) in (2, 3) and all(isinstance(number, Real) for number in value)
-    return isinstance(value, range | list) and not any(isinstance(item, list | np.ndarray) for item in value)
+        return _are_ends(value) or all(isinstance(item, str) for item in value)
+    is_list = isinstance(value, range | list) or (isinstance(value, np.ndarray) and value.ndim == 1)
+    return is_list and not any(isinstance(item, list | np.ndarray) for item in value)
 
 
-def spanning(label: str, value: Any, span: Any) -> Control:
-    """The control for such an argument. It opens as near to `value` as it can."""
-    if not len(span) or (isinstance(span, tuple) and not span[0] < span[1]):
-        raise ValueError(f"{label} needs (low, high) or a list of choices, not {span!r}.")
-    if isinstance(span, list):
-        return choice(label, value if value in span else span[0], span)
-    low, high, *step = (min(span), max(span), abs(span.step)) if isinstance(span, range) else span
-    value = min(max(value, low), high) if isinstance(value, Real) else low
-    is_wide = isinstance(low, float) and 0 < 100 * low <= high and not step
+def spanning(label: str, value: Any, span: Any, widen: bool = False) -> Control:
+    """The control for such an argument. It opens as near to `value` as it can, or widens to hold it."""
+    if isinstance(span, range) and span:
+        span = min(span), max(span), abs(span.step)
+    if not _are_ends(span) and len(span):
+        listed = span.tolist() if isinstance(span, np.ndarray) else list(span)
+        value = value if value in listed or (widen and value is not None) else listed[0]
+        return choice(label, _NONE if value is None else value, [_NONE if v is None else v for v in listed])
+    low, high, *step = span if len(span) else (0, 0)
+    if not low < high or not 0 < min(step, default=high - low) <= high - low:
+        raise ValueError(f"{label} needs (low, high), (low, high, step) or a list of choices, not {span!r}.")
+    value = low if not isinstance(value, Real) else value if widen else min(max(value, low), high)
+    is_wide = isinstance(low, float) and 0 < 100 * low <= high and value > 0 and not step
     return log_slider(label, value, low, high) if is_wide else slider(label, value, low, high, *step)
+
+
+def _are_ends(span: Any) -> bool:
+    return isinstance(span, tuple) and len(span) in (2, 3) and all(isinstance(end, Real) for end in span)
 
 
 def in_words(label: str, control: Control, value: Any) -> str:
@@ -108,6 +118,8 @@ def in_words(label: str, control: Control, value: Any) -> str:
 
 def reading(control: Control) -> Any:
     """The control's value as its readout shows it: a perplexity of 32, not 31.622776601683793."""
+    if isinstance(control, ipw.Dropdown) and control.value is _NONE:
+        return None
     if isinstance(control, LogSlider):
         return float(
             f"{control.value:.{control.readout_format[1] if control.value == control.dragged_to else 12}g}"

@@ -11,10 +11,10 @@ from dimwidgets.drawing.render import still_png
 WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
 # A reopened notebook has lost its widgets, and JupyterLab writes "model not found" in their place.
 # No script of ours runs then, so a style in the output before each widget rewords that line.
-REWORDING = """<i class="dw-herald"></i><style>
-.jp-OutputArea-child:has(.dw-herald) {display: none !important}
-.jp-OutputArea-child:has(.dw-herald) + * > .jp-OutputArea-output:not(:has(*)) {font-size: 0}
-.jp-OutputArea-child:has(.dw-herald) + * > .jp-OutputArea-output:not(:has(*))::after {
+REWORDING = """<i class="dw-reword"></i><style>
+.jp-OutputArea-child:has(.dw-reword) {display: none !important}
+.jp-OutputArea-child:has(.dw-reword) + * > .jp-OutputArea-output:not(:has(*)) {font-size: 0}
+.jp-OutputArea-child:has(.dw-reword) + * > .jp-OutputArea-output:not(:has(*))::after {
   content: "Run this cell to play with the picture."; font-size: var(--jp-ui-font-size1);
   color: var(--jp-ui-font-color2)}
 </style>"""
@@ -26,7 +26,7 @@ _shown: dict[tuple[str, str], list[Any]] = {}
 def show(view: Any) -> None:
     """The widget and the picture are separate outputs, so that the picture survives the widget."""
     _hold(view)
-    _herald(view.widget.model_id)
+    _add_style(view.widget.model_id)
     model = {"version_major": 2, "version_minor": 0, "model_id": view.widget.model_id}
     _output({"text/plain": repr(view), WIDGET_MIME: model})
     if (scene := view.still()) is not None:
@@ -38,7 +38,7 @@ def _output(bundle: dict[str, Any]) -> None:
     display(bundle, raw=True)
 
 
-def _herald(key: str) -> None:
+def _add_style(key: str) -> None:
     """An empty output that is filled in afterwards: nbval compares outputs, and ignores updates."""
     if _request():
         publish_display_data({}, transient={"display_id": key})
@@ -51,10 +51,10 @@ def _request() -> Any:
 
 
 def _execution() -> tuple[str, str]:
+    """The cell that is running, which is "" in a widget's callback, and this run of it."""
     request = _request()
-    return request["metadata"].get("cellId") or request["content"].get("code", ""), request["header"][
-        "msg_id"
-    ]
+    cell = request["metadata"].get("cellId") or request["content"].get("code", "")
+    return cell, request["header"]["msg_id"]
 
 
 def _hold(view: Any) -> None:
@@ -62,6 +62,8 @@ def _hold(view: Any) -> None:
         _shown.setdefault(_execution(), []).append(view)
         shell: Any = get_ipython()
         shell.events.register("post_run_cell", _let_go)  # once, however often it is asked
+        if not _execution()[0]:  # no such event follows a callback
+            _let_go(None)
 
 
 def _let_go(_result: Any) -> None:

@@ -19,7 +19,7 @@ from dimwidgets.widgets.core.board import Board, Shelf
 from dimwidgets.widgets.core.controls import Control
 from dimwidgets.widgets.core.frontend import Canvas
 from dimwidgets.widgets.core.wire import Encoder
-from dimwidgets.widgets.core.worker import Worker
+from dimwidgets.widgets.core.worker import Worker, as_error
 
 # A handler waits this long for its picture. Otherwise each move of a slider would cancel the one before.
 ANSWER_SECONDS = 0.08
@@ -87,7 +87,7 @@ class View:
         raise ValueError(f"{type(self).__name__} has no coordinates to save.")
 
     def prepare(self, name: str) -> None:
-        """Load, without the lock, what `changed` is about to need."""
+        """Load, without the lock, what `changed` is about to need, or the first picture if `name` is ""."""
 
     def changed(self, name: str) -> None:
         """The control `name` has a new value. The view is drawn again afterwards, as after each hook."""
@@ -219,6 +219,14 @@ class View:
         if kind in ("goodbye", "removed"):
             self._is_watched = False
             return self.release() if kind == "removed" else None
+        if not self._is_watched:
+            with suppress(Exception):
+                self.prepare("")
+        if kind == "nudge":
+            with self.lock:
+                control = self.controls.get(self.board.leading() or "")
+            if control is not None:
+                controls.nudge(control, message["by"])
         # Another tab may have said goodbye, so any request can be a hello.
         with self.adjusting(kind if self._is_watched else "hello"), self._reporting():
             self._is_watched = True
@@ -234,10 +242,6 @@ class View:
                 self.lassoed(message["rows"])
             case "turn":
                 self.turn = message["yaw"], message["pitch"]
-            case "nudge" if (name := self.board.leading()) is not None:
-                controls.nudge(self.controls[name], message["by"])
-                self._failure = None
-                self.changed(name)
             case "save":  # a film takes seconds, and the view should stay alive meanwhile
                 Worker().start(self._download(message["format"]))
 
@@ -285,8 +289,8 @@ class View:
         """Left alone, an exception in a handler reaches only JupyterLab's closed log console."""
         try:
             yield
-        except Exception as error:
-            self._failure = error
+        except (Exception, SystemExit) as raised:
+            self._failure = as_error(raised)
 
 
 def describe(error: Exception | None) -> str:

@@ -37,3 +37,8 @@ class Worker:
                     return
                 job = self._job
             is_finished = next(job or iter(()), _FINISHED) is _FINISHED
+
+
+def as_error(raised: BaseException) -> Exception:
+    """A student's sys.exit() must neither end a worker in silence nor, when raised again, the kernel."""
+    return raised if isinstance(raised, Exception) else RuntimeError(f"The run raised {raised!r}.")

@@ -58,7 +58,7 @@ class DataChooser:
         return self._subject(self._view.__getitem__)
 
     def owns(self, name: str) -> bool:
-        return name in ("data", "rows") or name.startswith("data_")
+        return name in ("data", "rows", *(f"data_{slider.name}" for slider in self._sliders))
 
     def prepare(self, name: str) -> None:
         """Load the data that a control has just asked for, so that `changed` finds it ready."""
@@ -68,7 +68,7 @@ class DataChooser:
             self._load(
                 chosen, self._most_rows, **{slider.name: slider.default for slider in _sliders(chosen)}
             )
-        elif self.owns(name):
+        elif not name or self.owns(name):
             self._subject(lambda key: controls.reading(view.controls[key]))
 
     def changed(self, name: str) -> None:

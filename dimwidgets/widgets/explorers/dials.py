@@ -29,6 +29,8 @@ class Dial:
     default: Any = None
     letter: str = ""
     why: str = ""
+    is_idle: bool = False
+    """A table of dissimilarities leaves no metric to choose."""
 
 
 class Dials(dict[str, Dial]):
@@ -41,7 +43,9 @@ class Dials(dict[str, Dial]):
         self, entrants: Sequence[Entrant], listed: Mapping[str, Shelf], opening: dict[str, Any]
     ) -> None:
         super().__init__()
-        lengths = [e.parameters.get("max_iter", ITERATIONS) for e in entrants if e.has_steps]
+        lengths = [
+            ITERATIONS if (n := e.parameters.get("max_iter")) is None else n for e in entrants if e.has_steps
+        ]
         self.has_timeline = bool(lengths)
         # These two belong to the whole explorer, and not to one of its estimators.
         own: dict[str, Any] = {"held_out": HELD_OUT} if "held_out" in listed else {}
@@ -81,13 +85,16 @@ class Dials(dict[str, Dial]):
             if view[name] != limit.value:
                 control.value = limit.value
             control.disabled, dial.why = limit.is_locked, limit.why
+            dial.is_idle = subject.data.is_dissimilarity and "metric" in dial.keys.values()
+            if "metric" in dial.keys.values():
+                view.board.offer(name, not dial.is_idle)
 
     def settings(self, entrant: Entrant, values: Mapping[str, Any]) -> dict[str, Any]:
         return {dial.keys[entrant]: values[name] for name, dial in self.items() if entrant in dial.keys}
 
     def words(self, view: View) -> dict[str, str]:
         """The settings of the estimators, by control."""
-        dials = ((name, dial) for name, dial in self.items() if dial.keys)
+        dials = ((name, dial) for name, dial in self.items() if dial.keys and not dial.is_idle)
         return {
             name: controls.in_words(d.parameter.label, view.controls[name], view[name]) for name, d in dials
         }

@@ -8,7 +8,7 @@ from typing import Any
 from sklearn.base import clone
 
 from dimwidgets.records.fits import Finished, last_step, parameters_of
-from dimwidgets.records.generators import Function, Generator
+from dimwidgets.records.generators import Function, GeneratorFunction
 from dimwidgets.records.runs import has_steps
 from dimwidgets.widgets.explorers.description import Description
 from dimwidgets.widgets.explorers.methods import METHODS, has_features, is_ours
@@ -30,7 +30,7 @@ class Entrant:
     @property
     def can_resume(self) -> bool:
         """Whether it can go on from the map on screen; one without steps has no need to."""
-        if isinstance(self.template, Generator):
+        if isinstance(self.template, GeneratorFunction):
             return "start" in self.parameters
         return not self.has_steps or "start" in inspect.signature(self.template.steps).parameters
 
@@ -71,7 +71,13 @@ def entrant_for(method: Any) -> Entrant:
         if "metric" not in parameters_of(method):
             description = replace(description, accepts=has_features)
         return Entrant(name, description, clone(method, safe=False))
-    kind = Generator if inspect.isgeneratorfunction(method) else Function if callable(method) else Finished
+    kind = (
+        GeneratorFunction
+        if inspect.isgeneratorfunction(method)
+        else Function
+        if callable(method)
+        else Finished
+    )
     template = kind(method)
     return Entrant(template.name, Description(template.name, template, pace=40.0), template)
 

@@ -13,7 +13,7 @@ from dimwidgets.datasets import Dataset
 from dimwidgets.drawing.scene import Scene
 from dimwidgets.methods.base.frames import Frame
 from dimwidgets.records.abreast_plan import Abreast
-from dimwidgets.records.fits import Finished
+from dimwidgets.records.fits import Finished, in_order_of
 from dimwidgets.records.look import Look
 from dimwidgets.records.plan import Plan
 from dimwidgets.records.runs import Run
@@ -67,8 +67,10 @@ class Explorer(Playback):
         point: int | None = None,
         **opening: Any,
     ) -> None:
-        self.description, entrants, listed = self._line_up(opening)
-        seed = opening.pop("random_state") if isinstance(opening.get("random_state"), Integral) else 0
+        self.description, entrants, listed = self._line_up(opening, data)
+        seed = opening.pop("random_state") if isinstance(opening.get("random_state"), Integral) else None
+        if seed is not None and len(entrants) == 1:  # it replaces the estimator's own
+            entrants = [entrants[0].given({"random_state": None})]
         source: dict[str, Any] = {
             name: opening.pop(name) for name in ("label", "settings", "choices", "origin") if name in opening
         }
@@ -79,7 +81,7 @@ class Explorer(Playback):
         is_filmed = self.has_timeline or self.description.plan.sweeps
         self.formats = tuple(suffix for suffix in self.formats if is_filmed or suffix != "gif")
         super().__init__()
-        self.seed = self._first_seed = seed
+        self.seed = self._first_seed = seed or 0
         self._look = Look()
         with self.adjusting():
             self._add_chooser(self.default_data if data is None else data, y, source)
@@ -88,9 +90,11 @@ class Explorer(Playback):
             self.open_with(opening)
             self.inspect(point)
 
-    def _line_up(self, opening: dict[str, Any]) -> tuple[Description, list[Entrant], Mapping[str, Shelf]]:
+    def _line_up(
+        self, opening: dict[str, Any], data: Any
+    ) -> tuple[Description, list[Entrant], Mapping[str, Shelf]]:
         """The description of the whole, the methods, and the shelf of each parameter's usual control."""
-        entrant = entrant_for(opening.pop("method", type(self).method))
+        entrant = entrant_for(in_order_of(data, opening.pop("method", type(self).method)))
         shelves: dict[str, Shelf] = dict.fromkeys(entrant.description.shown, "main")
         return entrant.description, [entrant], shelves | dict.fromkeys(entrant.description.folded, "more")
 
@@ -146,7 +150,7 @@ class Explorer(Playback):
         """Python for the run on screen. It leaves the map in `embedding`."""
         shot = self.shot(int(self._position) + self.playing)  # just after a change, the run that has begun
         plan: Any = shot.record.setup
-        return str(plan.code(replace(shot, is_passing=self.playing)))
+        return str(plan.code(shot))
 
     def reseed(self) -> None:
         """Most starts ignore the seed, so if no run starts at random, this makes them all do so."""
@@ -154,7 +158,7 @@ class Explorer(Playback):
             if "held_out" not in self._dials and "random" not in map(
                 seeds.start_of, self._runs(self._values, {})
             ):
-                if "init" in self._dials:
+                if "random" in dict(getattr(self.controls.get("init"), "options", ())).values():
                     self.controls["init"].value = self._dials["init"].wanted = "random"
                 elif "random_start" in self.controls:
                     self.controls["random_start"].value = True
@@ -240,7 +244,10 @@ class Explorer(Playback):
         kind, runs = (Abreast, runs) if len(runs) > 1 else (method.plan, method.runs(runs[0]))
         return kind(
             runs,
-            {name: f"{text} in {dials[name].letter}".removesuffix(" in ") for name, text in words.items()},
+            {
+                name: f"{text} in {letter}" if (letter := dials[name].letter) else text
+                for name, text in words.items()
+            },
             method.loss,
             method.side_panels,
             method.height,
@@ -265,7 +272,7 @@ class Explorer(Playback):
             **source,
         )
         for name in self.controls:
-            if is_fixed and name.startswith("data_"):
+            if is_fixed and name != "rows" and self.chooser.owns(name):
                 self.board.offer(name, False)
 
     def _refuse_wrong_arguments(self) -> None:

@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from dimwidgets.records.look import column_name
+from dimwidgets.records.look import MOST_NAMES_AT_FIRST, column_name
 from dimwidgets.records.subject import Subject
 from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.view import View
 
 MOST_FEATURES = 1000  # in the list of colours
-MOST_NAMES_AT_FIRST = 60
 
 
 def add_controls(view: View) -> None:

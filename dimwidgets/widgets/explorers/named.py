@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from dimwidgets.records import held_out_plan
+from dimwidgets.records.fits import in_order_of
 from dimwidgets.widgets.core.board import Shelf
 from dimwidgets.widgets.explorers.description import Description
 from dimwidgets.widgets.explorers.dials import LETTERS
@@ -98,11 +99,14 @@ class Compare(Explorer):
 
     most_rows = 5000
 
-    def _line_up(self, opening: dict[str, Any]) -> tuple[Description, list[Entrant], Mapping[str, Shelf]]:
+    def _line_up(
+        self, opening: dict[str, Any], data: Any
+    ) -> tuple[Description, list[Entrant], Mapping[str, Shelf]]:
         runs = opening.pop("runs", ())
         if not 2 <= len(runs) <= len(LETTERS):
             raise ValueError(f"Compare takes two to four runs, not {len(runs)}.")
-        entrants = [entrant_for(method) for method in (runs.values() if isinstance(runs, Mapping) else runs)]
+        methods = runs.values() if isinstance(runs, Mapping) else runs
+        entrants = [entrant_for(in_order_of(data, method)) for method in methods]
         names = list(map(str, runs)) if isinstance(runs, Mapping) else [entrant.name for entrant in entrants]
         for entrant, name, letter in zip(entrants, names, LETTERS, strict=False):
             entrant.name = name if len(set(names)) == len(names) else f"{name} {letter}"

@@ -58,9 +58,8 @@ def _perplexity(wanted: float | None, subject: Subject, opening: Mapping[str, An
 
 def _n_neighbors(wanted: int, subject: Subject, opening: Mapping[str, Any]) -> Limit:
     most = max(2, min(subject.n_rows - 1, max(MOST_NEIGHBOURS, opening["n_neighbors"])))
-    return Limit(
-        min(wanted, most), (min(2, wanted), most), f"{wanted} neighbours need more rows" * (wanted > most)
-    )
+    why = f"{wanted} neighbours need more rows" if wanted > most else ""
+    return Limit(min(wanted, most), (min(2, wanted), most), why)
 
 
 def _share(label: str, value: float) -> Control:

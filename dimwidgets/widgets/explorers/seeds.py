@@ -10,15 +10,10 @@ from dimwidgets.widgets.explorers.methods import is_ours
 
 
 def start_of(run: Run) -> str | None:
-    """ "random" or "informed"; None if the method has no start to choose."""
-    init = run.settings.get("init", getattr(run.template, "init", None))
-    return (
-        None
-        if init is None
-        else "random"
-        if isinstance(init, str) and init in ("random", "wide")
-        else "informed"
-    )
+    """Whether the start is "random" or "informed"; None if the method has none to choose."""
+    if (init := run.settings.get("init", getattr(run.template, "init", None))) is None:
+        return None
+    return "random" if isinstance(init, str) and init in ("random", "wide") else "informed"
 
 
 def seeded(runs: Sequence[Run], first_seed: int, seed: int) -> list[Run]:

@@ -14,7 +14,7 @@ from dimwidgets.records.record import ENDLESS, Change, Frames, Record, Setup, Sh
 from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.export import FORMATS
 from dimwidgets.widgets.core.view import View
-from dimwidgets.widgets.timeline.tape import Source, Tape
+from dimwidgets.widgets.timeline.tape import Stream, Tape
 
 STILL_SECONDS = 20.0  # a longer run's still picture shows how far it got
 BRIEF_WAIT = 0.06  # seconds for a control's first new frame: asking again would take the browser longer
@@ -56,9 +56,9 @@ class Playback(View):
     @property
     def tape(self) -> Tape:
         with self.lock:
-            if self._tape.source is None:
+            if self._tape.stream is None:
                 setup, stop = self.setup(), self._stop
-                self._tape.begin(Source(setup, setup.frames(None, 0, stop)), stop)
+                self._tape.begin(Stream(setup, setup.frames(None, 0, stop)), stop)
             return self._tape
 
     @property
@@ -80,7 +80,8 @@ class Playback(View):
                     tape, target = self.tape, int(self._position) if iteration is None else iteration
                     if tape.has(target, scores):
                         record = tape.at(target)
-                        if record is None or (tape.error and target > (-1 if scores else 0) + tape.end):
+                        needs_more = target > tape.end or (scores and target == tape.end)
+                        if record is None or (tape.error and needs_more):
                             raise tape.error or ValueError("There is no frame.")
                         return self._shot_of(record)
                 tape.wait(target, 0.1, scores)  # a control may change the run meanwhile, so look again
@@ -158,41 +159,46 @@ class Playback(View):
 
     def release(self) -> None:
         with self.lock:
-            self._tape.clear()
+            self._tape.free(int(self._position))
             self._drawn, self._stand_ins = None, []
 
     def changed(self, name: str) -> None:
-        """The iteration count gives the frames of a fresh run. Any other setting re-forms the map."""
+        """Any setting but the iteration count re-forms the map."""
         if name != "max_iter" or not self.has_timeline:
             return self.reform(name)
-        position = min(self._position, self._stop)
-        if not self._tape.move_stop(self._stop):
-            earlier = self._stand_ins or self._tape.records
+        tape, position = self._tape, min(self._position, self._stop)
+        if tape.stream and tape.stream.change and self._stop > tape.stop:
+            tape.stop = self._stop
+            return self.reform("more iterations")
+        # Cutting a re-formed run short could end it on the old setting's map, so that gives a fresh run too.
+        if not tape.move_stop(self._stop):
+            earlier = self._stand_ins or tape.records
             self.restart()
             self._stand_ins, self._stand_until = earlier, time.monotonic() + PATIENCE
         self._position, self.playing, self._awaited = position, True, None
 
     def reform(self, name: str, edited: Frames | None = None) -> None:
-        """Go on from the maps on screen, or from an edit of them, because of the control or gesture `name`.
-
-        The maps get half a run to settle. The count never passes its slider, so it may have to go back.
-        """
+        """Go on from the maps on screen, or an edit of them, because of the control or gesture `name`."""
         tape, setup, stop = self._tape, self.setup(), self._stop
         if (shown := tape.at(int(self._position))) is None:
             return self.restart()
         settles = edited is not None or setup.must_settle(shown)
         if not edited and (shown.iteration == 0 < tape.end or (settles and stop == 0)):
             return self.restart()  # there is nothing to keep, or no step to take
-        start, first = replace(shown, frames=edited or shown.frames), shown.iteration
-        first = min(first, stop // 2) if settles else first
+        # The maps get half a run to settle. The count never passes its slider, so it may have to go back.
+        first = min(shown.iteration, stop // 2) if settles else shown.made_at or shown.iteration
+        start = replace(shown, frames=edited or shown.frames)
+        frames, first_new = setup.frames(start, first, stop), first
+        if settles and not edited:
+            frames, first_new = _from_second(frames), first + 1
         earlier = (tape.at(max(0, first - 1)) or shown).setup.words
-        names = [key for key, words in setup.words.items() if key != name and words != earlier[key]]
-        text = ", ".join(setup.words.get(key, key) for key in [*names, name])
-        change = Change(first, text, tuple(frame.embedding for frame in start.frames))
-        frames, skips = setup.frames(start, first, stop), settles and not edited
-        tape.varied |= {*names, name}
-        tape.branch(shown, Source(setup, _from_second(frames) if skips else frames), change)
-        self._position, self.playing, self._awaited = first, self.has_timeline, first + skips
+        names = [*(key for key, words in setup.words.items() if key != name and words != earlier[key]), name]
+        text = ", ".join(setup.words.get(key, key) for key in names)
+        tape.varied |= set(names)
+        tape.branch(
+            shown, Stream(setup, frames), Change(first, text, tuple(f.embedding for f in start.frames))
+        )
+        self._position, self.playing, self._awaited = first, self.has_timeline, first_new
 
     @property
     def _stop(self) -> int:
@@ -200,7 +206,7 @@ class Playback(View):
 
     @property
     def _reached(self) -> int:
-        return source.reached if (source := self._tape.source) else -1
+        return stream.reached if (stream := self._tape.stream) else -1
 
     def _move(self, position: float, playing: bool = False) -> None:
         self._awaited = None
@@ -216,9 +222,9 @@ class Playback(View):
 
     def _obey(self, kind: str, message: dict[str, Any]) -> None:
         match kind:
-            case "pull" if self.playing and (source := self._tape.source):
+            case "pull" if self.playing and (stream := self._tape.stream):
                 if self._tape.has(int(self._position)):
-                    self._position += message["seconds"] * source.setup.pace * self.speed
+                    self._position += message["seconds"] * stream.setup.pace * self.speed
             case "play" | "pause" | "restart" | "reseed" | "seek" | "step":
                 getattr(self, kind)(**message)
             case "speed":
@@ -234,7 +240,9 @@ class Playback(View):
             tape.wait(awaited, BRIEF_WAIT)
         with self.lock:
             if awaited is not None and awaited == self._awaited:
-                self._position, self._awaited = max(self._position, awaited * self.playing), None
+                self._awaited = None
+                if self.playing:
+                    self._position = max(self._position, awaited)
             record = self._catch_up()
             is_new = self._is_stale or record is not self._drawn
             self._drawn, self._is_stale = record, False
@@ -246,7 +254,7 @@ class Playback(View):
     def _catch_up(self) -> Record | None:
         """Ask for what comes next, stop at the end, and give the record to show."""
         tape, position = self.tape, int(self._position)
-        setup = tape.source.setup if tape.source else Setup
+        setup = tape.stream.setup if tape.stream else Setup
         ahead = ENDLESS if setup.runs_ahead else 2 + int(setup.pace * self.speed / 15)
         tape.demand(position + ahead * self.playing + 1)
         tape.demand(position, scores=True)
@@ -261,7 +269,7 @@ class Playback(View):
 
     def _state(self) -> dict[str, Any]:
         tape, position, is_sound = self._tape, int(self._position), self._failure is None
-        is_late = not tape.has(position) and tape.source and time.monotonic() - tape.last_progress > PATIENCE
+        is_late = not tape.has(position) and tape.stream and time.monotonic() - tape.last_progress > PATIENCE
         is_behind = not (tape.has(position + 1) and tape.has(position, scores=True))
         return super()._state() | {
             "live": is_sound and (self.playing or is_behind or tape.at(position) is not self._drawn),

@@ -1,13 +1,12 @@
 """Watch a generator of your own."""
 
 from collections.abc import Callable, Iterable
-from numbers import Real
 from typing import Any
 
 from sklearn.base import clone
 
 from dimwidgets import datasets
-from dimwidgets.records.generators import Generator
+from dimwidgets.records.generators import GeneratorFunction
 from dimwidgets.records.played import Played
 from dimwidgets.records.record import Setup
 from dimwidgets.widgets.core import controls
@@ -54,7 +53,7 @@ class Player(Playback):
         self._labels = y if self.data is None else self.data.y
         self._is_under_way = not callable(frames)
         function = frames if callable(frames) else lambda *_: frames
-        self._generator = Generator(function, data is not None)
+        self._generator = GeneratorFunction(function, data is not None)
         self._sliders = list(sliders)
         defaults = self._generator.get_params()
         for name, span in sliders.items():
@@ -62,7 +61,7 @@ class Player(Playback):
                 raise ValueError(
                     f"A slider {name!r} needs a generator function with a parameter of that name."
                 )
-            self.add(name, controls.spanning(name, defaults[name], _holding(span, defaults[name])))
+            self.add(name, controls.spanning(name, defaults[name], span, widen=True))
         self.add("max_iter", iterations_control(max_iter))
 
     def setup(self) -> Setup:
@@ -90,10 +89,3 @@ class Player(Playback):
     def release(self) -> None:
         if not self._is_under_way:
             super().release()
-
-
-def _holding(span: Any, default: Any) -> Any:
-    """The span, widened so that the control can open at the function's default."""
-    if isinstance(span, list):
-        return span if default is None or default in span else [default, *span]
-    return (min(span[0], default), max(span[1], default)) if isinstance(default, Real) else span

@@ -9,18 +9,19 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
 from dimwidgets.records.record import Change, Frames, Record, Scores, Setup
-from dimwidgets.widgets.core.worker import Worker
+from dimwidgets.widgets.core.worker import Worker, as_error
 
 MAX_BYTES = 128_000_000
 MAX_FRAMES = 4000
 MAX_CHANGES = 6  # the frames after each change hold their own affinities or distances
+STUCK = 0.5  # seconds in one step
 
 _iteration = attrgetter("iteration")
 
 
 @dataclass(eq=False)
-class Source:
-    """Where the next records come from. The worker drops its results once another source is on the tape."""
+class Stream:
+    """Where the next records come from. The worker drops its results once another stream is on the tape."""
 
     setup: Setup
     frames: Iterator[tuple[int, Frames]]
@@ -39,26 +40,35 @@ class Tape:
         self._progress = threading.Condition()
         self._runner, self._judge = Worker(), Worker()  # two, so that slow scores never hold up a new map
         self.stop, self._wanted, self.last_progress = 0, -1, 0.0
+        self._step: tuple[Stream | None, float] = None, 0.0  # whose step is under way, and since when
         self.clear()
 
     def clear(self) -> None:
         with self._progress:
-            self.source: Source | None = None
+            self.stream: Stream | None = None
             self.records: list[Record] = []
             self.readings: list[tuple[int, Mapping[str, float]]] = []
             self.changes: list[Change] = []
             self.varied: frozenset[str] = frozenset()
             self.halt()
 
-    def begin(self, source: Source, stop: int) -> None:
+    def free(self, iteration: int) -> None:
+        """Drop all that can be made again. After a change that is not the map on screen, nor the last one."""
         with self._progress:
-            self.source, self.stop, self.last_progress = source, stop, time.monotonic()
+            if self.stream is None or self.stream.change is None:
+                return self.clear()
+            kept = self.at(iteration), *self.records[-1:]
+            self.records = [record for record in self.records if record in kept]
+
+    def begin(self, stream: Stream, stop: int) -> None:
+        with self._progress:
+            self.stream, self.stop, self.last_progress = stream, stop, time.monotonic()
             self.halt()
 
-    def branch(self, shown: Record, source: Source, change: Change) -> None:
-        """Go on from the record `shown` with `source`, and forget what came after the change."""
+    def branch(self, shown: Record, stream: Stream, change: Change) -> None:
+        """Go on from the record `shown` with `stream`, and forget what came after the change."""
         with self._progress:
-            source.change, first = change, change.iteration
+            stream.change, first = change, change.iteration
             if shown.iteration > first:
                 shown = replace(shown, iteration=first, made_at=shown.made_at or shown.iteration)
             self.changes = [*(old for old in self.changes if old.iteration < first), change]
@@ -66,15 +76,15 @@ class Tape:
             oldest = self.changes[-MAX_CHANGES:][0].iteration
             self.records = [r for r in self.records if r.change is None or r.change.iteration >= oldest]
             self._keep(shown)
-            self.begin(source, self.stop)
+            self.begin(stream, self.stop)
 
     def move_stop(self, stop: int) -> bool:
         """End at `stop`, if these records are those that a fresh run to there would give."""
         with self._progress:
-            source = self.source
-            if source is None or source.change or not source.setup.is_open_ended:
+            stream = self.stream
+            if stream is None or stream.change or stream.error or not stream.setup.is_open_ended:
                 return False
-            if stop < source.reached and self.after(stop) != stop:  # thinned away
+            if stop < stream.reached and self.after(stop) != stop:  # thinned away
                 return False
             self.stop = stop
             return True
@@ -83,7 +93,7 @@ class Tape:
 
     @property
     def error(self) -> Exception | None:
-        return source.error if (source := self.source) else None
+        return stream.error if (stream := self.stream) else None
 
     @property
     def end(self) -> int:
@@ -95,17 +105,17 @@ class Tape:
     def has(self, iteration: int, scores: bool = False) -> bool:
         """Whether there is nothing more to wait for, before showing `iteration` and any scores of it."""
         with self._progress:
-            source = self.source
-            if source is None or not (source.is_exhausted or source.reached >= min(iteration, self.stop)):
+            stream = self.stream
+            if stream is None or not (stream.is_exhausted or stream.reached >= min(iteration, self.stop)):
                 return False
             last = self._to_judge(iteration) if scores else None
-            return last is None or source.judged.get(last.iteration, False)
+            return last is None or stream.judged.get(last.iteration, False)
 
     def at(self, iteration: int) -> Record | None:
         """The latest record up to `iteration`, or the first. None if the settings have made none."""
         with self._progress:
-            source, records = self.source, self.records
-            has_failed = source and source.error and source.reached < 0
+            stream, records = self.stream, self.records
+            has_failed = stream and stream.error and stream.reached < 0
             if has_failed and iteration >= (self.changes[-1].iteration if self.changes else 0):
                 return None
             place = bisect_right(records, min(iteration, self.stop), key=_iteration)
@@ -120,26 +130,32 @@ class Tape:
     def wait(self, iteration: int, seconds: float, scores: bool = False) -> bool:
         """Ask for `iteration`, and say whether it came in time. The workers go on either way."""
         with self._progress:
-            source, deadline = self.source, time.monotonic() + seconds
+            stream, deadline = self.stream, time.monotonic() + seconds
             while not self.has(iteration, scores):
                 self.demand(iteration, scores)
-                if self.source is not source or not self._progress.wait(deadline - time.monotonic()):
+                if self.stream is not stream or not self._progress.wait(deadline - time.monotonic()):
                     return False
             return True
 
     def demand(self, iteration: int, scores: bool = False) -> None:
         with self._progress:
-            if (source := self.source) is None:
+            if (stream := self.stream) is None:
                 return
             if not self.has(iteration):
                 if self.has(self._wanted) or self._wanted < 0:
                     self.last_progress = time.monotonic()
                 self._wanted = max(self._wanted, iteration)
-                self._runner.start(self._run(source))
-            elif scores and (last := self._to_judge(iteration)) and last.iteration not in source.judged:
-                source.judged = {at: True for at, is_done in source.judged.items() if is_done}
-                source.judged[last.iteration] = False
-                self._judge.start(self._score(source, last))
+                busy_with, since = self._step
+                if busy_with not in (None, stream) and not stream.change and time.monotonic() - since > STUCK:
+                    self._runner, self._step = (
+                        Worker(),
+                        (None, 0.0),
+                    )  # a restart must not wait for the old step
+                self._runner.start(self._run(stream))
+            elif scores and (last := self._to_judge(iteration)) and last.iteration not in stream.judged:
+                stream.judged = {at: True for at, is_done in stream.judged.items() if is_done}
+                stream.judged[last.iteration] = False
+                self._judge.start(self._score(stream, last))
 
     def halt(self) -> None:
         with self._progress:
@@ -152,31 +168,34 @@ class Tape:
 
     # The workers' jobs
 
-    def _run(self, source: Source) -> Iterator[None]:
-        while source is self.source and self._wanted >= 0 and not self.has(self._wanted):
-            with self._catching(source):
-                self._advance(source)
+    def _run(self, stream: Stream) -> Iterator[None]:
+        while stream is self.stream and self._wanted >= 0 and not self.has(self._wanted):
+            self._step = step = stream, time.monotonic()
+            with self._catching(stream):
+                self._advance(stream)
+            if self._step is step:
+                self._step = None, 0.0
             yield
 
-    def _advance(self, source: Source) -> None:
-        item = next(source.frames, None)
-        if item is None and source.reached < 0:
+    def _advance(self, stream: Stream) -> None:
+        item = next(stream.frames, None)
+        if item is None and stream.reached < 0:
             raise ValueError("The generator ended without yielding a frame.")
-        record = Record(source.setup, *item, source.change) if item else self.at(source.reached)
-        if record is None or source is not self.source:
+        record = Record(stream.setup, *item, stream.change) if item else self.at(stream.reached)
+        if record is None or stream is not self.stream:
             return
-        stride = max(1, self.stop // source.setup.readings)
+        stride = max(1, self.stop // stream.setup.n_readings)
         is_due = (
-            not item or record.iteration == self.stop or record.iteration // stride > source.reached // stride
+            not item or record.iteration == self.stop or record.iteration // stride > stream.reached // stride
         )
-        reading = source.setup.measure(record.frames) if is_due else None
+        reading = stream.setup.measure(record.frames) if is_due else None
         with self._progress:
-            if source is not self.source:
+            if stream is not self.stream:
                 return
             if reading:
                 self.readings = [*self.readings, (record.iteration, reading)]
             self._keep(record)
-            source.reached, source.is_exhausted = record.iteration, item is None
+            stream.reached, stream.is_exhausted = record.iteration, item is None
             self.last_progress = time.monotonic()
 
     def _keep(self, record: Record) -> None:
@@ -186,35 +205,31 @@ class Tape:
             self.records = _thinned(self.records)
         self.records.append(record)
 
-    def _score(self, source: Source, last: Record) -> Iterator[None]:
-        with self._catching(source):
-            try:
-                for scores in source.setup.judge(last.frames):
-                    self._attach(last, scores)
-                    yield
-                    if source is not self.source:
-                        return
-            except Exception:
-                self._attach(last, ({},) * len(last.frames))  # none will come
-                raise
-            source.judged[last.iteration] = True
+    def _score(self, stream: Stream, last: Record) -> Iterator[None]:
+        with self._catching(stream):
+            for scores in stream.setup.judge(last.frames):
+                self._attach(last, scores)
+                yield
+                if stream is not self.stream:
+                    return
+            stream.judged[last.iteration] = True
 
     def _attach(self, last: Record, scores: Scores) -> None:
         with self._progress:
             self.records = [replace(r, scores=scores) if r.frames is last.frames else r for r in self.records]
 
     @contextmanager
-    def _catching(self, source: Source) -> Iterator[None]:
+    def _catching(self, stream: Stream) -> Iterator[None]:
         """Keep the error for whoever waits, and wake them either way."""
         try:
             yield
         except GeneratorExit:  # a newer job has taken over
             raise
-        except BaseException as error:  # a student's sys.exit() must not end the worker in silence
-            source.error = (
-                error if isinstance(error, Exception) else RuntimeError(f"The run raised {error!r}.")
-            )
-            source.is_exhausted = True
+        except BaseException as raised:
+            with self._progress:
+                if stream is self.stream and (last := self.at(self.stop)) and last.scores is None:
+                    self._attach(last, ({},) * len(last.frames))  # none will come
+                stream.error, stream.is_exhausted = as_error(raised), True
         with self._progress:
             self._progress.notify_all()
 

@@ -11,6 +11,7 @@ import ipywidgets as ipw
 from dimwidgets.arrays import Array
 from dimwidgets.datasets import AmbiguousTable
 from dimwidgets.drawing.scene import Scene
+from dimwidgets.records.fits import in_order_of
 from dimwidgets.records.script import Name, call
 from dimwidgets.records.subject import Origin
 from dimwidgets.tables.recipe import READING, ROLES, Recipe, Source
@@ -35,7 +36,7 @@ class Workbench:
         """Why there is no map. The widget shows it, and `run` raises it."""
         self._choices = {name: options.pop(name) for name in (*READING, *ROLES, "scaling") if name in options}
         self._methods: dict[str, Any] = {name: name for name in METHODS}
-        self._method = None if method is None else self._enlist(method)
+        self._method = None if method is None else self._enlist(in_order_of(data, method))
         self._given = self._method, options
         if "standardize" in options:  # the method's own parameter, which a default must not overrule
             self._choices.setdefault("scaling", "none")
@@ -111,7 +112,7 @@ class Workbench:
         entrant = entrant_for(method)
         if entrant.is_ours and isinstance(method, str | type):
             return entrant.name
-        name = entrant.name + " (yours)" * (entrant.name in self._methods)
+        name = f"{entrant.name} (yours)" if entrant.name in self._methods else entrant.name
         self._methods[name] = method
         return name
 
@@ -226,8 +227,8 @@ def _origin(recipe: Recipe) -> Origin:
     given = ["X"] * (source.path is None) + ["y"] * (source.y is not None)
     arguments = [source.path] * (source.path is not None) + list(map(Name, given))
     code = f"data = {call('datasets.as_dataset', *arguments, **recipe.arguments)}"
-    code += f"  # {' and '.join(given)}: what you gave to explore" * bool(given)
-    code += "\ndata = data.standardized()" * (recipe.scaling == "standardize")
+    code += f"  # {' and '.join(given)}: what you gave to explore" if given else ""
+    code += "\ndata = data.standardized()" if recipe.scaling == "standardize" else ""
     return Origin(code, " · ".join(recipe.alterations()), recipe.dropped)
 
 
