@@ -34,7 +34,8 @@ if __name__ == "__main__":
     if sys.argv[1:2] == ["test"]:
         install("[test,lint]")
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", *sys.argv[2:]]
+        in_parallel = ["--numprocesses=2", "--dist=loadfile"]  # a notebook's cells must share a process
+        command = [str(PYTHON), "-m", "pytest", *(sys.argv[2:] or in_parallel)]
     else:
         install("")
         command = [str(PYTHON), "-m", "dimwidgets", *sys.argv[1:]]

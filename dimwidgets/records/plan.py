@@ -8,6 +8,7 @@ import pandas as pd
 
 from dimwidgets.drawing.scene import Layout, Panel, RowFacts
 from dimwidgets.methods.base.frames import Frame
+from dimwidgets.methods.tsne import TSNE
 from dimwidgets.methods.tsne.schedule import WARM_UP
 from dimwidgets.records import fits
 from dimwidgets.records.generators import Function, GeneratorFunction
@@ -148,9 +149,10 @@ class Plan(Setup):
         return row_facts(self.subject, shot.look)
 
     def cap(self, shot: Shot, index: int) -> str:
-        """SNE and t-SNE cap the exaggeration where it would crush the map, so the slider could mislead."""
+        """SNE and t-SNE cap the exaggeration where it would crush the map, so a chosen one could mislead."""
         run, now = self.runs[index], shot.record.iteration
-        asked = run.settings.get("early_exaggeration", getattr(run.template, "early_exaggeration", 0))
+        given = getattr(run.template, "early_exaggeration", 0)
+        asked = run.settings.get("early_exaggeration", 0 if given == TSNE().early_exaggeration else given)
         used = max((values[f"exaggeration {index}"] for at, values in shot.readings if at <= now), default=0)
         return f"exaggeration held to {used:.2g}" if now > WARM_UP and 0 < used < 0.95 * asked else ""
 

@@ -155,9 +155,8 @@ class Explorer(Playback):
     def reseed(self) -> None:
         """Most starts ignore the seed, so if no run starts at random, this makes them all do so."""
         with self.adjusting():
-            if "held_out" not in self._dials and "random" not in map(
-                seeds.start_of, self._runs(self._values, {})
-            ):
+            starts = [seeds.start_of(run) for run in self._runs(self._values, {})]
+            if "random" not in starts and "held_out" not in self._dials:
                 if "random" in dict(getattr(self.controls.get("init"), "options", ())).values():
                     self.controls["init"].value = self._dials["init"].wanted = "random"
                 elif "random_start" in self.controls:
@@ -174,8 +173,7 @@ class Explorer(Playback):
     # The player's hooks
 
     def setup(self) -> Plan:
-        words = self._dials.words(self)
-        return self._plan(self._values, words)
+        return self._plan(self._values, self._dials.words(self))
 
     def look(self) -> Look:
         return self._look
@@ -206,18 +204,15 @@ class Explorer(Playback):
         self.chooser.release()
 
     def clicked(self, pointer: Pointer) -> None:
-        row = (
-            None if pointer.row == self._look.focus or (pointer.row or 0) >= len(self.data.X) else pointer.row
-        )
-        self._look = replace(self._look, focus=row)
+        is_new = pointer.row != self._look.focus and pointer.row in range(len(self.data.X))
+        self._look = replace(self._look, focus=pointer.row if is_new else None)
         if pointer.row is None:
             self.lassoed([])
 
     def lassoed(self, rows: list[int]) -> None:
         """The browser may still have been showing other data, with more rows."""
-        self._look = replace(
-            self._look, selected=np.intersect1d(np.array(rows, int), np.arange(len(self.data.X)))
-        )
+        known = np.arange(len(self.data.X))
+        self._look = replace(self._look, selected=known[np.isin(known, rows)])
 
     def dragged(self, pointer: Pointer) -> None:
         if (shown := self.tape.at(int(self._position))) is None or pointer.index >= len(self.data.X):
