@@ -25,6 +25,7 @@ SCENE_INCHES = 9.6
 PIXELS_PER_INCH = 100
 MOST_LISTED = 60  # classes; a scene's figure grows to list so many, where the screen cuts its legend short
 LEGEND_POINTS = 8
+THIN = 0.3  # a panel of less height has no room inside for its key
 
 
 def draw(panel: Panel, ax: Axes | None = None, *, turn: Turn = OPENING_TURN, legend: bool = True) -> Axes:
@@ -106,10 +107,10 @@ def _draw_panel(panel: Panel, ax: Axes, turn: Turn) -> None:
         ax.set(xlim=xlim, ylim=ylim)
     if keyed := [mark for mark in panel.marks if mark.label]:
         handles = [_key_handle(mark) for mark in keyed]
-        key = ax.legend(
-            handles, [plain(mark.label) for mark in keyed], fontsize=LEGEND_POINTS, edgecolor="none"
-        )
-        key.set_in_layout(False)
+        texts, is_thin = [plain(mark.label) for mark in keyed], panel.height < THIN
+        above: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": len(keyed)}
+        key = ax.legend(handles, texts, fontsize=LEGEND_POINTS, edgecolor="none", **above if is_thin else {})
+        key.set_in_layout(is_thin)
 
 
 def _style_axes(ax: Axes, panel: Panel, show_axes: bool) -> None:

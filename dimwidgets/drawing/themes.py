@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.text import Text
+from matplotlib.text import Annotation, Text
 
 from dimwidgets.drawing.annotations import Annotations
 from dimwidgets.drawing.artists import ON_WHITE
@@ -86,9 +86,10 @@ def _print(formatter: Any, figure: Figure) -> Any:
 
 
 def _artists_in(figure: Figure) -> set[Artist]:
-    """With the spare ticks, which `findobj` omits and the next layout may bring into use."""
+    """With what `findobj` omits: arrows, and the spare ticks that the next layout may bring into use."""
     ticks = [tick for axis in figure.findobj(Axis) for tick in [*axis.majorTicks, *axis.minorTicks]]
-    return {artist for parent in [figure, *ticks] for artist in parent.findobj()}
+    arrows = [note.arrow_patch for note in figure.findobj(Annotation) if note.arrow_patch]
+    return {artist for parent in [figure, *ticks, *arrows] for artist in parent.findobj()}
 
 
 def _recolour(artists: set[Artist], changes: Mapping[str, str]) -> None:

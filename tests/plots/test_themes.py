@@ -2,11 +2,13 @@ from base64 import b64decode, b64encode
 from io import BytesIO
 
 import numpy as np
+import pytest
 from matplotlib.figure import Figure
 from PIL import Image
 
 from dimwidgets import datasets, plots
 from dimwidgets.demos import demo
+from dimwidgets.drawing import render
 from dimwidgets.drawing.render import still_png
 from dimwidgets.drawing.themes import for_either_theme
 from tools.refresh import _smaller
@@ -45,8 +47,18 @@ def test_the_readers_own_additions_change_too_and_change_back():
     assert pixels(before)[0, 0].tolist() == [255] * 4
 
 
-def test_a_views_still_picture_suits_both_themes():
-    assert_suits_both_themes(still_png(demo("chasing-tails").scene()))
+@pytest.mark.parametrize("name", ["chasing-tails", "tail-weight"])  # the second has arrows of ink
+def test_a_views_still_picture_suits_both_themes(name):
+    assert_suits_both_themes(still_png(demo(name).scene()))
+
+
+def test_the_key_of_a_thin_panel_stands_above_its_colours():
+    drawing = render.figure(demo("best-line").scene())
+    drawing.draw_without_rendering()
+    (ax,) = [
+        ax for ax in drawing.axes if ax.get_legend() and "residual" in ax.get_legend().texts[-1].get_text()
+    ]
+    assert ax.get_legend().get_window_extent().y0 >= ax.bbox.y1
 
 
 def test_storing_a_picture_keeps_its_transparency_and_its_greys():
