@@ -53,11 +53,11 @@ class Tape:
             self.halt()
 
     def free(self, iteration: int) -> None:
-        """Drop all that can be made again. After a change that is not the map on screen, nor the last one."""
+        """Drop the records. A re-formed run cannot be repeated, so it keeps this map and its latest."""
         with self._progress:
             if self.stream is None or self.stream.change is None:
                 return self.clear()
-            kept = self.at(iteration), *self.records[-1:]
+            kept = [self.at(iteration), *self.records[-1:]]
             self.records = [record for record in self.records if record in kept]
 
     def begin(self, stream: Stream, stop: int) -> None:
@@ -147,10 +147,8 @@ class Tape:
                 self._wanted = max(self._wanted, iteration)
                 busy_with, since = self._step
                 if busy_with not in (None, stream) and not stream.change and time.monotonic() - since > STUCK:
-                    self._runner, self._step = (
-                        Worker(),
-                        (None, 0.0),
-                    )  # a restart must not wait for the old step
+                    self._runner = Worker()  # a restart must not wait for a step that may never end
+                    self._step = None, 0.0
                 self._runner.start(self._run(stream))
             elif scores and (last := self._to_judge(iteration)) and last.iteration not in stream.judged:
                 stream.judged = {at: True for at, is_done in stream.judged.items() if is_done}
