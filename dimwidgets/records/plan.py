@@ -64,11 +64,18 @@ class Plan(Setup):
         streams = []
         for run, frame in zip(self.runs, before, strict=True):
             is_done = run not in changed and (frame.iteration >= stop or not has_steps(run.template))
-            streams.append(iter([frame]) if is_done else self.steps(run, frame, first, limit))
+            streams.append(iter([frame]) if is_done else self._named_steps(run, frame, first, limit))
         yield from in_step(streams, first)
 
     def steps(self, run: Run, start: Frame | None, first: int, stop: int) -> Iterator[Frame]:
         return run.steps(start, first, stop)
+
+    def _named_steps(self, run: Run, start: Frame | None, first: int, stop: int) -> Iterator[Frame]:
+        try:
+            yield from self.steps(run, start, first, stop)
+        except Exception as error:
+            error.add_note(f"This happened in the run {run.name!r}.")
+            raise
 
     def must_settle(self, start: Record) -> bool:
         return any(has_steps(run.template) for run in self._changed(start))

@@ -357,6 +357,18 @@ def test_compare_mixes_all_kinds_and_a_refit_leaves_the_other_runs_alone():
         np.testing.assert_allclose(names[name], frame.embedding, atol=1e-6)
 
 
+def test_compare_names_the_run_that_failed():
+    browser = FakeBrowser(Compare("swiss_roll", runs={"parts": decomposition.NMF(2), "PCA": "PCA"}))
+    browser.watch()
+    assert browser.state["error"].endswith("This happened in the run 'parts'.")
+
+
+def test_a_parameter_that_shares_its_name_with_an_argument_takes_a_prefix():
+    view = Explorer(X, method=manifold.LocallyLinearEmbedding(), method__method=["standard", "ltsa"])
+    view.controls["method__method"].value = "ltsa"
+    assert view.scene().panels[0].title == "LocallyLinearEmbedding, method ltsa"
+
+
 def test_compare_without_steps_has_no_timeline_and_one_range_serves_all():
     runs = [Isomap(), manifold.SpectralEmbedding()]
     view = Compare(X, runs=runs, n_neighbors=(4, 20))

@@ -296,7 +296,8 @@ class View:
 def describe(error: Exception | None) -> str:
     if error is None:
         return ""
-    return (isinstance(error, ValueError) and str(error)) or f"{type(error).__name__}: {error}"
+    text = str(error) if isinstance(error, ValueError) and str(error) else f"{type(error).__name__}: {error}"
+    return "\n".join([text, *getattr(error, "__notes__", ())])
 
 
 def weakly(method: Callable[[Any], None]) -> Callable[[Any], None]:

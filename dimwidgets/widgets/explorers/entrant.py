@@ -40,6 +40,7 @@ class Entrant:
 
     def key(self, name: str) -> str | None:
         """Its own name for a parameter. In a pipeline, the step may be left out if only one step has it."""
+        name = name.removeprefix("method__")  # for one that the explorer has too, such as LLE's `method`
         nested = [key for key in self.parameters if key.endswith(f"__{name}")]
         return name if name in self.parameters else nested[0] if len(nested) == 1 else None
 
