@@ -34,6 +34,6 @@ def test_a_plausible_mistake_earns_its_hint(name, mistake, hint):
 
 def test_the_solution_plays_and_its_stress_never_rises():
     view = Player(exercises(5)["smacof"][1], "eurodist").run()
-    losses = np.array([frame.loss for frame in view.tape.frames])
+    losses = np.array([record.frames[0].loss for record in view.tape.records])
     assert len(losses) == 100
     assert (losses[1:] <= losses[:-1] * (1 + 1e-12)).all()

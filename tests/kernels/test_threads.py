@@ -7,6 +7,13 @@ from dimwidgets.kernels.threads import over_blocks, serial_blas
 
 
 @pytest.mark.parametrize("n_jobs", [None, 1, 2, 7, -1])
+def blas_pools():
+    """Without the BLAS that faiss brings for itself when another test imports PaCMAP."""
+    return [
+        pool for pool in threadpool_info() if pool["user_api"] == "blas" and "faiss" not in pool["filepath"]
+    ]
+
+
 def test_blocks_cover_the_range_in_order(n_jobs):
     assert over_blocks(lambda *block: block, 10, 4, n_jobs=n_jobs) == [(0, 4), (4, 8), (8, 10)]
 
@@ -18,7 +25,7 @@ def test_an_error_in_one_block_reaches_the_caller():
 
 def test_overlapping_blas_limits_end_with_the_last():
     def threads():
-        return [library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"]
+        return [library["num_threads"] for library in blas_pools() if library["user_api"] == "blas"]
 
     before = threads()
     first, second = serial_blas(), serial_blas()
@@ -32,7 +39,7 @@ def test_overlapping_blas_limits_end_with_the_last():
 
 def blas_threads_inside():
     with serial_blas():
-        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+        return {pool["num_threads"] for pool in blas_pools()}
 
 
 def test_a_worker_can_limit_blas_after_the_main_thread_has():

@@ -9,9 +9,7 @@ from tools.lessons import LESSONS
 def test_a_wrong_number_a_false_claim_and_a_broken_widget_each_fail(tmp_path):
     lesson = nbformat.read(LESSONS[0], as_version=4)
     widget, shapes, claims = [cell for cell in lesson.cells if cell.cell_type == "code"]
-    widget.source = (
-        "from dimwidgets.widgets import TSNEExplorer\nTSNEExplorer.panels_at = None\n" + widget.source
-    )
+    widget.source = "from dimwidgets.records.plan import Plan\nPlan.panels = None\n" + widget.source
     printed = shapes.outputs[0].data
     printed["text/plain"] = printed["text/plain"].replace("1797", "1798")
     claims.source = claims.source.replace("> 0.97", "> 0.999")

@@ -77,7 +77,7 @@ def test_every_loading_is_named(data, standardize, written):
 
 @pytest.mark.parametrize("text", ["perplexity", "early exaggeration 12, learning rate 200, perplexity"])
 @pytest.mark.parametrize("iterations", [[0], range(0, 90, 3), range(0, 1001, 20), range(910, 1001, 3)])
-def test_the_latest_change_is_whole_among_few_rules(iterations, text, log, written):
+def test_the_latest_change_is_whole_among_few_rules(iterations, text, written):
     changes = [(k, f"{text} {k}") for k in iterations]
     panel = trace_panel(READINGS, ["loss"], 1000, 1000, changes)
     assert changes[-1][1] in written(Scene([[panel], [Panel([], width=2)]], height=100))

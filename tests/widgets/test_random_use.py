@@ -170,7 +170,7 @@ def check_the_end(view, browser):
     shot = view.shot(scores=True)
     assert shot.record.setup.words == view.setup().words
     assert all(view[name] == pytest.approx(view.controls[name].value) for name in view.choices())
-    assert shot.record.setup.subject.data is view.data
+    np.testing.assert_array_equal(shot.record.setup.subject.data.X, view.data.X)
     assert (
         browser.state["iteration"] == browser.state["end"] <= (view["max_iter"] if view.has_timeline else 0)
     )

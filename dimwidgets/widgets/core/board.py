@@ -51,9 +51,6 @@ class Board:
         )
         return next(movable, None)
 
-    def close(self) -> None:
-        controls.close(self.widget)
-
     def _is_offered(self, name: str) -> bool:
         return name not in self._idle and (self._only is None or name in self._only)
 

@@ -67,7 +67,7 @@ class View:
         self._owed: deque[str] = deque()  # the kinds of request that still await their answer
         receive = weakly(self._receive)
         self.canvas.on_msg(lambda _canvas, message, _buffers: receive(message))
-        self._close = weakref.finalize(self, self.board.close)
+        self._close = weakref.finalize(self, controls.close, self.widget)
         self._close.atexit = False
 
     # What a subclass says

@@ -12,6 +12,7 @@ from dimwidgets.arrays import Array
 from dimwidgets.datasets import Dataset
 from dimwidgets.drawing.scene import Scene
 from dimwidgets.methods.base.frames import Frame
+from dimwidgets.records import seeds
 from dimwidgets.records.abreast_plan import Abreast
 from dimwidgets.records.fits import Finished, in_order_of
 from dimwidgets.records.look import Look
@@ -20,7 +21,7 @@ from dimwidgets.records.runs import Run
 from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.board import Shelf
 from dimwidgets.widgets.core.view import Pointer
-from dimwidgets.widgets.explorers import looks, seeds
+from dimwidgets.widgets.explorers import looks
 from dimwidgets.widgets.explorers.chooser import DataChooser
 from dimwidgets.widgets.explorers.description import Description
 from dimwidgets.widgets.explorers.dials import Dials
@@ -167,8 +168,10 @@ class Explorer(Playback):
     def still(self) -> Scene | None:
         try:
             return super().still()
-        except Exception:  # the widget shows it, and its controls may mend it
-            return None
+        except Exception:
+            if all(entrant.is_ours for entrant in self._dials.entrants):
+                raise  # a fault of ours must fail its lesson
+            return None  # the widget shows the error, and its controls may mend it
 
     # The player's hooks
 

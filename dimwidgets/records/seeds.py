@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Integral
 
+from dimwidgets.methods.base.frames import Iterative
 from dimwidgets.records.fits import parameters_of
 from dimwidgets.records.runs import Run
-from dimwidgets.widgets.explorers.methods import is_ours
 
 
 def start_of(run: Run) -> str | None:
@@ -25,7 +25,7 @@ def seeded(runs: Sequence[Run], first_seed: int, seed: int) -> list[Run]:
 
 
 def from_random(run: Run) -> Run:
-    if not is_ours(run.template) or start_of(run) != "informed":
+    if not isinstance(run.template, Iterative) or start_of(run) != "informed":
         return run
     return replace(
         run, settings={**run.settings, "init": "random"}, words={**run.words, "random_start": "random start"}
