@@ -218,7 +218,10 @@ class View:
         kind = message.pop("type")
         if kind in ("goodbye", "removed"):
             self._is_watched = False
-            return self.release() if kind == "removed" else None
+            if kind == "removed":
+                self._encoder = Encoder()  # the old one holds the last scene's arrays
+                self.release()
+            return
         if not self._is_watched:
             with suppress(Exception):
                 self.prepare("")
