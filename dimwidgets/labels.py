@@ -1,6 +1,9 @@
-"""The one rule that tells class labels from a measured quantity."""
+"""The rules for labels: which are classes, and which row each belongs to."""
+
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from dimwidgets.arrays import Array
 
@@ -22,3 +25,24 @@ def are_classes(labels: Array) -> bool:
         return True
     are_years = YEARS[0] <= values[0] and values[-1] <= YEARS[1]
     return len(values) <= min(MOST_CLASSES, len(labels) // 4) and not are_years
+
+
+def matched(y: Any, X: Any) -> Any:
+    """A Series of labels in the order of a DataFrame's rows, matched by index as pandas would.
+
+    Other labels go by position. So does a Series if the indexes differ and either only counts its rows.
+    """
+    if not isinstance(y, pd.Series | pd.DataFrame) or not isinstance(X, pd.DataFrame | pd.Series):
+        return y
+    if y.index.equals(X.index):
+        return y
+    absent = X.index[~X.index.isin(y.index)]
+    if y.index.is_unique and X.index.is_unique and absent.empty:
+        return y.loc[X.index]
+    if any(index.equals(pd.RangeIndex(len(index))) for index in (y.index, X.index)):
+        return y
+    cause = f"it has no label for the row {absent[0]!r}" if len(absent) else "names repeat in another order"
+    raise ValueError(
+        f"A Series of labels is matched to the rows by its index, but {cause}. "
+        "If the labels are in the order of the rows, give y.to_numpy()."
+    )

@@ -133,12 +133,15 @@ def check_choice(name: str, value: Any, choices: tuple[Any, ...]) -> None:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
 
 
-def column_scales(table: Array) -> Array:
-    """Each column's standard deviation (divisor n - 1), and 1 where the column is constant.
+def constant_columns(table: Array) -> Array:
+    """Which columns hold one value, but for rounding: shares that add up to 1 do so only to 15 digits."""
+    low, high = table.min(0), table.max(0)
+    return np.asarray(high - low <= 32 * np.finfo(np.float64).eps * np.maximum(-low, high))
 
-    Constant means equal values: the computed deviation of a column of 0.1 is 3e-17, not 0.
-    """
-    return np.where(table.min(0) == table.max(0), 1.0, table.std(0, ddof=1, dtype=np.float64))
+
+def column_scales(table: Array) -> Array:
+    """Each column's standard deviation (divisor n - 1), and 1 where the column is constant."""
+    return np.where(constant_columns(table), 1.0, table.std(0, ddof=1, dtype=np.float64))
 
 
 def _with_text_header(X: Any, table: Any) -> Any:
