@@ -3,6 +3,8 @@
 `X` is a table, a matrix of distances with `metric="precomputed"`, or a `Neighbours`, which remembers its
 search from call to call. `embedding` has a row for each of its rows. With `per_point=True`, a measure returns
 one value for each row. No measure holds an n × n array.
+
+A row that ties with the k-th nearest counts as one of the k, and no measure depends on the order of the rows.
 """
 
 from collections.abc import Callable
@@ -11,12 +13,12 @@ from typing import Any
 import numpy as np
 
 from dimwidgets.arrays import Array
-from dimwidgets.kernels.quality import centred_ranks, excess_ranks, mark_absent
+from dimwidgets.kernels.quality import centred_ranks, excess_ranks
 from dimwidgets.kernels.threads import over_blocks
 from dimwidgets.labels import are_classes
 from dimwidgets.methods.base.inputs import as_classes, check_label_count, check_number
-from dimwidgets.methods.knn import vote
-from dimwidgets.methods.neighbours.search import Neighbours, sample_rows
+from dimwidgets.methods.knn import leave_one_out
+from dimwidgets.methods.neighbours import Neighbours
 from dimwidgets.methods.neighbours.spatial import as_keys
 
 RANKED_ROWS = 10_000
@@ -78,23 +80,26 @@ def continuity(
 def distance_correlation(
     X: Any, embedding: Any, *, per_point: bool = False, metric: str = "euclidean", max_rows: int = PAIRED_ROWS
 ) -> Any:
-    """Spearman's rank correlation between distances in the data and in the map; NaN if either are all equal.
+    """Spearman's rank correlation between distances in the data and in the map.
 
+    It is NaN if they are all equal on one side alone.
     Overall it is taken over the pairs of a fixed sample of at most `max_rows` rows, and per point over the
     distances from that point to the others in the sample.
     """
     searches = _searches(X, embedding, metric)
     n, n_jobs = searches[0].n_rows, searches[0].n_jobs
     check_number("max_rows", max_rows, 2, whole=True)
-    sample = sample_rows(n, max_rows)
+    sample = _by_lot(*searches)[:max_rows]
     if not per_point:
-        ranks = over_blocks(lambda i, _: _ranks(_pair_distances(searches[i], sample)), 2, 1, n_jobs=n_jobs)
+        ranks = over_blocks(lambda i, _: _pair_ranks(searches[i], sample), 2, 1, n_jobs=n_jobs)
         return float(_correlations(*ranks)[0])
 
     def correlate(rows: Array) -> Array:
         others = rows[:, None] != sample
-        distances = (search.squared_distances(rows, sample)[others] for search in searches)
-        return _correlations(*(_ranks(each.reshape(len(rows), -1)) for each in distances))
+        distances = (
+            search.squared_distances(rows, sample)[others].reshape(len(rows), -1) for search in searches
+        )
+        return _correlations(*map(_ranks, searches, distances))
 
     values = np.empty(n)
     for rows in (sample, np.setdiff1d(np.arange(n), sample)):  # a sampled row has one distance fewer
@@ -106,7 +111,7 @@ def knn_accuracy(embedding: Any, y: Any, n_neighbors: int = 10, per_point: bool 
     """The share of the rows whose nearest other rows elect their label; a tie goes to the nearest."""
     picture = Neighbours.of(embedding)
     codes = as_classes(y, picture.n_rows, "knn_accuracy")[1]
-    elected = vote(picture.nearest(n_neighbors)[0], codes, picture.n_jobs)
+    elected = leave_one_out(picture, codes, n_neighbors)[:, -1]
     return _summary((elected == codes).astype(float), per_point)
 
 
@@ -128,10 +133,10 @@ def scores(
     check_number("n_neighbors", n_neighbors, 1, whole=True)
     if y is not None:
         check_label_count(y, data.n_rows)
-    k = min(n_neighbors, max(1, (data.n_rows - 1) // 2))
+    k = min(n_neighbors, max(1, (data.n_rows - 1) // 2), data.most_neighbours)
     sample: dict[str, Any] = {} if max_rows is None else {"max_rows": max_rows}
     values = {"neighbour_recall": neighbour_recall(data, picture, k)}
-    if data.n_rows > 2:
+    if data.n_rows > 2 and data.distinct.is_complete:
         values["trustworthiness"] = trustworthiness(data, picture, k, **sample)
         values["continuity"] = continuity(data, picture, k, **sample)
         values["distance_correlation"] = distance_correlation(data, picture, **sample)
@@ -168,47 +173,51 @@ def _by_blocks(measure: Callable[[Array], Array], rows: Array, n_jobs: int | Non
     return np.concatenate([np.empty(0), *parts])
 
 
+def _by_lot(one: Neighbours, other: Neighbours) -> Array:
+    """The rows in an order that owes nothing to their places, to draw samples and to choose among copies."""
+    return one.copies.by_lot(other.copies)
+
+
 def _intruders(judge: Neighbours, claimant: Neighbours, k: int) -> tuple[Array, Array]:
-    """The neighbours according to `claimant`, and which of them `judge` does not list."""
-    claimed = claimant.nearest(k)[0]
-    absent = np.empty(claimed.shape, bool)
-    mark_absent(claimed, judge.nearest(k)[0], absent)
-    return claimed, absent
+    """The neighbours according to `claimant`, and which of them `judge` puts farther away."""
+    claimed = claimant.nearest(k, _by_lot(judge, claimant))[0]
+    return claimed, ~judge.are_near(np.arange(judge.n_rows), claimed)
 
 
 def _rank_score(judge: Neighbours, claimant: Neighbours, k: int, per_point: bool, max_rows: int) -> Any:
-    n = judge.n_rows
+    n, groups = judge.n_rows, judge.copies.groups
     check_number(f"To stay under half of the {n:,} rows, n_neighbors", k, 1, (n - 1) // 2, whole=True)
     check_number("max_rows", max_rows, 2, whole=True)
     claimed, absent = _intruders(judge, claimant, k)
 
     def penalise(rows: Array) -> Array:
-        excess = np.empty(len(rows))
-        excess_ranks(judge.squared_distances(rows), rows, claimed[rows], absent[rows], excess)
+        excess, squared = np.empty(len(rows)), judge.distinct.squared_distances(groups[rows], np.s_[:])
+        excess_ranks(squared, judge.copies.counts, groups[claimed[rows]], absent[rows], excess)
         return excess
 
-    penalties = _by_blocks(penalise, sample_rows(n, n if per_point else max_rows), judge.n_jobs)
+    sample = _by_lot(judge, claimant)[: n if per_point else max_rows]
+    penalties = _by_blocks(penalise, sample, judge.n_jobs)[sample.argsort()]
     return _summary(1 - 2 * penalties / k / (2.0 * n - 3.0 * k - 1), per_point)
 
 
-def _pair_distances(search: Neighbours, sample: Array) -> Array:
-    """The squared distance of each pair in the sample, as one long row."""
+def _pair_ranks(search: Neighbours, sample: Array) -> Array:
+    """The centred rank of the distance of each pair in the sample, as one long row."""
     parts = []
     for first in range(0, len(sample), BLOCK_ROWS):
         squared = search.squared_distances(sample[first : first + BLOCK_ROWS], sample[first:])
         parts += [row[place + 1 :] for place, row in enumerate(squared)]
-    return np.concatenate(parts)[None]
+    return _ranks(search, np.concatenate(parts)[None])
 
 
-def _ranks(squared: Array) -> Array:
+def _ranks(search: Neighbours, squared: Array) -> Array:
     keys, ranks = as_keys(squared), np.empty(squared.shape, np.float32)
     keys.sort()
-    centred_ranks(keys, ranks)
+    centred_ranks(keys, search.rounding, ranks)
     return ranks
 
 
 def _correlations(a: Array, b: Array) -> Array:
-    """Pearson's correlation between the rows of two centred arrays."""
+    """Pearson's correlation between the rows of two centred arrays; 1 where both are constant."""
     ab, aa, bb = (np.einsum("ij,ij->i", u, v, dtype=np.float64) for u, v in ((a, b), (a, a), (b, b)))
     with np.errstate(invalid="ignore"):
-        return np.asarray(ab / np.sqrt(aa * bb))
+        return np.where(aa + bb == 0, 1.0, ab / np.sqrt(aa * bb))

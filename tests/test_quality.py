@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist, pdist
-from scipy.stats import spearmanr
+from scipy.stats import rankdata, spearmanr
 from sklearn import manifold
 from sklearn.datasets import make_blobs
 from sklearn.neighbors import KNeighborsClassifier
@@ -30,8 +30,8 @@ def test_continuity_is_trustworthiness_backwards():
     assert quality.continuity(Neighbours(X), MAP) == pytest.approx(expected, abs=1e-6)
 
 
-def test_values_per_point_follow_the_definitions_with_ties():
-    data, picture, k = X.round(), MAP.round(), 7
+def test_values_per_point_follow_the_definitions():
+    data, picture, k = X, MAP, 7
     plain = textbook(10)
     false = (plain.ranks(picture) <= k) & (plain.ranks(data) > k)
     assert_allclose(
@@ -42,6 +42,17 @@ def test_values_per_point_follow_the_definitions_with_ties():
     )
     near, flagged = quality.false_neighbours(data, picture, k)
     assert_array_equal(np.sort(near[3][flagged[3]]), np.flatnonzero(false[3]))
+
+
+def test_a_tie_with_the_last_neighbour_counts_and_other_ties_share_their_ranks():
+    data, k, n = X[:, :3].round(), 7, len(X)
+    distances = cdist(data, data, "sqeuclidean") + np.diag(np.full(n, np.inf))
+    near, flagged = quality.false_neighbours(data, MAP, k)
+    false = np.take_along_axis(distances > np.sort(distances)[:, [k - 1]], near, 1)
+    assert_array_equal(flagged, false)
+    excess = (false * (np.take_along_axis(rankdata(distances, axis=1), near, 1) - k)).sum(axis=1)
+    expected = 1 - 2 * excess / k / (2 * n - 3 * k - 1)
+    assert_allclose(quality.trustworthiness(data, MAP, k, per_point=True), expected)
 
 
 @pytest.mark.parametrize("data", [X, X.round()], ids=["plain", "ties"])

@@ -144,6 +144,7 @@ CATALOGUE: dict[str, Entry] = {
     "random_circle": _toy("Random circle", toys.random_circle, _rows(100)),
     "gaussian_cloud": _toy("Round Gaussian cloud", toys.gaussian_cloud, _rows(500), _dimensions(100)),
     "stretched_cloud": _toy("Stretched Gaussian cloud", toys.stretched_cloud, _rows(300), _dimensions(50)),
+    "even_gradient": _toy("Even gradient", toys.even_gradient, _rows(400), _dimensions(20)),
     "uniform_cube": _toy("Uniform cube", toys.uniform_cube, _rows(300), _dimensions(3)),
     "trefoil": _toy("Trefoil knot", toys.trefoil, _rows(150)),
     "linked_rings": _toy("Linked rings", partial(toys.two_rings, distance=1), _rows(200), classes=True),

@@ -83,6 +83,13 @@ def stretched_cloud(rng: Generator, n: int, dimensions: int) -> Dataset:
     return _cloud(rng.normal(size=(n, dimensions)) / np.arange(1, dimensions + 1))
 
 
+def even_gradient(rng: Generator, n: int, dimensions: int) -> Dataset:
+    """Rows spread evenly at random along one oblique line, with a little noise."""
+    along = rng.uniform(0, 10, n)
+    X = np.outer(along, rng.normal(size=dimensions)) + rng.normal(0, 0.02, (n, dimensions))
+    return Dataset(X, along, label_name="place on the line")
+
+
 def uniform_cube(rng: Generator, n: int, dimensions: int) -> Dataset:
     return _cloud(rng.random((n, dimensions)))
 

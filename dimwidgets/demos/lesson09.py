@@ -34,6 +34,6 @@ def bent_and_broken() -> Compare:
 
 @preset(lesson=9)
 def clusters_from_noise() -> TSNEExplorer:
-    """Uniform noise falls into clumps from every seed, and so does a copy with its columns shuffled."""
-    choices = ["uniform_cube", "digits"]
+    """Uniform noise falls into clumps from every seed, and so do a shuffled copy and a Gaussian cloud."""
+    choices = ["uniform_cube", "even_gradient", "digits"]
     return TSNEExplorer(choices[0], choices=choices, perplexity=4, check=True, colour="none")

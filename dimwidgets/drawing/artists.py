@@ -34,9 +34,11 @@ def add_mark(ax: Axes, mark: Mark, flatten: Flatten, order: int) -> None:
         style |= {"linewidth": mark.width * POINTS_PER_PIXEL, "linestyle": "--" if mark.dashed else "-"}
     match mark:
         case Points():
+            shown: Any = np.s_[:] if mark.order is None else mark.order
+            colours = colours if isinstance(mark.colour, str) else colours[shown]
             style |= {"facecolors": "none", "edgecolors": colours} if mark.hollow else {"c": colours}
-            area = (mark.size * POINTS_PER_PIXEL) ** 2
-            x, y = flatten(mark.xy).T
+            area = ((mark.size if mark.sizes is None else mark.sizes[shown]) * POINTS_PER_PIXEL) ** 2
+            x, y = flatten(mark.xy)[shown].T
             ax.scatter(x, y, s=area, linewidths=1.1 * mark.hollow, **style)
         case Line():
             ax.plot(*flatten(mark.xy).T, color=colours[0], **style)

@@ -41,6 +41,10 @@ class Points(Mark):
     """Hover text for points that are not data rows."""
     drag: str = ""
     """A name makes the points draggable, and comes back in `View.dragged`."""
+    order: Array | None = None
+    """The points to draw, the lowest first; by default all, as they come."""
+    sizes: Array | None = None
+    """A diameter for each point, in place of `size`."""
 
     def __post_init__(self) -> None:
         self.size = self.size or float(np.clip(27 / max(len(self.xy), 1) ** 0.25, 2.2, 8))

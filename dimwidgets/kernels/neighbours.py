@@ -2,6 +2,7 @@
 
 A neighbour is one int64 key, its squared distance in the upper half and its row in the lower. The bits of
 positive floats order as the floats do, so sorting keys sorts by distance and settles ties by row.
+The rows are numbered by lot: see `methods/neighbours/copies.py`.
 """
 
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from dimwidgets.kernels.jit import inlined, kernel
 NOBODY = 0x7F800000 << 32  # the key of an infinite distance
 TILE = 384  # the most rows in a tile
 CLOSE = f32(1e-3)  # a squared distance below this share of the squared lengths has lost digits
+TIE = 2e-5  # squared distances that differ by less than this share are equal but for float32's rounding
 
 
 class Rows(NamedTuple):
@@ -43,7 +45,7 @@ def _key(squared: np.float32, row: int) -> np.int64:
 
 
 @inlined
-def _squared_of(key: int) -> np.float32:
+def squared_of(key: int) -> np.float32:
     return np.int32(key >> 32).view(np.float32)
 
 
@@ -151,7 +153,7 @@ def search_tiles(
         for a in range(n_active):
             i = active[a]
             count, limit = counts[i], limits[i]
-            reach = _squared_of(limit) - margin * queries.lengths[i]
+            reach = squared_of(limit) - margin * queries.lengths[i]
             for hit in range(_sift(products, a, tile_lengths, reach, hits)):
                 j = ids[first + hits[hit]]
                 keys[i, count] = key = _key(_squared_distance(queries, i, rows, j), j)
@@ -184,3 +186,14 @@ def products_to_squared(queries: Rows, rows: Rows, products: Array) -> None:
         for j in range(products.shape[1]):
             if products[i, j] < f32(20) * CLOSE * own:
                 products[i, j] = _squared_distance(queries, i, rows, j)
+
+
+@kernel
+def mark_listed(others: Array, lists: Array, n_rows: int, found: Array) -> None:
+    """Whether each row in a line of `others` is in the same line of `lists`."""
+    listed_by = np.full(n_rows, -1)
+    for i in range(len(others)):
+        for slot in range(lists.shape[1]):
+            listed_by[lists[i, slot]] = i
+        for slot in range(others.shape[1]):
+            found[i, slot] = listed_by[others[i, slot]] == i

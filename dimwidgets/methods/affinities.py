@@ -19,6 +19,8 @@ PAIRS_PER_BLOCK = 60_000
 class Affinities:
     """Each row's Gaussian over the other rows, as wide as the perplexity asks (Hinton and Roweis, 2002).
 
+    Identical rows count as one. In `conditional` and `joint`, the first copy stands for them all.
+
     Parameters
     ----------
     X : array-like of shape (n_rows, n_features), or Neighbours
@@ -36,31 +38,38 @@ class Affinities:
         p_ij = (p(j|i) + p(i|j)) / 2n. The whole array sums to 1.
     sigmas : ndarray of shape (n_rows,)
         Each σ_i, in the units of the data.
+    perplexity : float
+        The one in use; see `reachable_perplexity`.
     """
 
     def __init__(self, X: Any, perplexity: float, *, exact: bool = False, n_jobs: int | None = None) -> None:
         self.neighbours = Neighbours.of(X, "euclidean", n_jobs)
-        self.n_rows = self.neighbours.n_rows
-        self.perplexity = perplexity
-        self._indices, squared = self.neighbours.nearest(count_neighbours(self.n_rows, perplexity, exact))
-        self._p, self.sigmas = gaussian_rows(
-            self.neighbours, self._resolve_outliers(squared), perplexity, n_jobs
+        self.copies = self.neighbours.copies
+        self.n_points = len(self.copies)
+        self.perplexity = reachable_perplexity(self.neighbours, perplexity)
+        count = count_neighbours(self.neighbours, self.perplexity, exact)
+        self._indices, squared = self.neighbours.nearest_distinct(count)
+        self._p, sigmas = gaussian_rows(
+            self.neighbours, self._resolve_outliers(squared), self.perplexity, n_jobs
         )
+        self.sigmas = sigmas[self.copies.groups]
 
     @property
     def conditional(self) -> Any:
-        starts = np.arange(self.n_rows + 1) * self._p.shape[1]
-        return self._sparse(starts, self._indices.ravel(), self._p.ravel())
+        starts = np.arange(self.n_points + 1) * self._p.shape[1]
+        return self.copies.matrix(
+            self._sparse(starts, self._indices.ravel(), self._p.ravel()), every_row=True
+        )
 
     @property
     def joint(self) -> Any:
-        return self._sparse(*self.edges)
+        return self.copies.matrix(self._sparse(*self.edges))
 
     @cached_property
     def edges(self) -> tuple[Array, Array, Array]:
-        """The joint P as the kernels read it: where each row starts, its columns, and its values."""
+        """The joint P as the kernels read it: where each distinct row starts, its columns, and its values."""
         room = 2 * self._p.size
-        starts, slots = np.empty(self.n_rows + 1, np.int64), np.full(self.n_rows, -1, np.int32)
+        starts, slots = np.empty(self.n_points + 1, np.int64), np.full(self.n_points, -1, np.int32)
         columns, values = np.empty(room, np.uint32), np.zeros(room, np.float32)
         symmetrise(
             np.ascontiguousarray(self._indices).view(np.uint32), self._p, starts, columns, values, slots
@@ -79,19 +88,18 @@ class Affinities:
 
     def row(self, i: int, *, joint: bool) -> Array:
         """One row of the joint or the conditional P as a dense vector, scaled to sum to 1."""
-        starts, columns, values = self.edges
+        (starts, columns, values), i = self.edges, self.copies.groups[i]
         edges = slice(starts[i], starts[i + 1])
         where, p = (columns[edges], values[edges]) if joint else (self._indices[i], self._p[i])
-        return np.bincount(where, p / p.sum(dtype=np.float64), self.n_rows)
+        return self.copies.shares(np.bincount(where, p, self.n_points))
 
     def _sparse(self, starts: Array, columns: Array, values: Array) -> Any:
-        shape = (self.n_rows, self.n_rows)
-        return csr_array((values.astype(float), columns.astype(int), starts), shape=shape).sorted_indices()
+        return csr_array((values.astype(float), columns.astype(int), starts), shape=(self.n_points,) * 2)
 
     def _resolve_outliers(self, squared: Array) -> Array:
         """From a far outlier all distances round to one float32, so find their differences in float64."""
         far = np.flatnonzero(squared[:, 0] > 0.999 * squared[:, -1])
-        points = self.neighbours.points
+        points = self.neighbours.distinct.points
         if not far.size or points is None or self.neighbours.metric == "cosine":
             return squared
         squared, self._indices = squared.copy(), self._indices.copy()
@@ -104,10 +112,21 @@ class Affinities:
         return squared
 
 
-def count_neighbours(n_rows: int, perplexity: float, exact: bool) -> int:
-    """How many rows each Gaussian covers; refuses a perplexity that is out of reach or too costly."""
-    check_number(f"With {n_rows:,} rows, perplexity", perplexity, 1, n_rows - 1)
-    k = n_rows - 1 if exact else min(n_rows - 1, int(3 * perplexity + 1))
+def reachable_perplexity(neighbours: Neighbours, perplexity: float) -> float:
+    """`perplexity`, or less where the rows are mostly copies; refuses one that all the rows could not give.
+
+    A perplexity of 30 is small for 2,000 rows. If only 32 of them differ, it would make all pairs alike.
+    """
+    where = f"With {neighbours.n_rows:,} rows" if neighbours.distinct.is_complete else "In this sparse graph"
+    check_number(f"{where}, perplexity", perplexity, 1, neighbours.most_neighbours)
+    distinct_share = len(neighbours.copies) / neighbours.n_rows
+    return min(perplexity, max(1.0, neighbours.distinct.most_neighbours * max(distinct_share, 1 / 3)))
+
+
+def count_neighbours(neighbours: Neighbours, perplexity: float, exact: bool) -> int:
+    """How many distinct rows each Gaussian covers; refuses a number that is too costly."""
+    n_rows, most = len(neighbours.copies), neighbours.distinct.most_neighbours
+    k = most if exact else min(most, int(3 * perplexity + 1))
     if n_rows * k > MAX_PAIRS:
         advice = "affinities='nearest'" if exact else "a lower perplexity"
         raise ValueError(

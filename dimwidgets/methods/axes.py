@@ -83,19 +83,37 @@ def project(
     return scores
 
 
-def leading_eigenpairs(matrix: Array | LinearOperator, rank: int) -> tuple[Array, Array]:
-    """The `rank` largest eigenvalues of a symmetric matrix, falling, and their vectors as columns."""
+def leading_eigenpairs(
+    matrix: Array | LinearOperator, rank: int, of_rows: bool = True
+) -> tuple[Array, Array]:
+    """The `rank` largest eigenvalues of a symmetric matrix, falling, and their vectors as columns.
+
+    `of_rows` says that the matrix has a line for each row of the data, and not for each column.
+    """
     size = matrix.shape[0]
     if size > 200 and rank * 25 < size:
         values, vectors = _lanczos(matrix, rank)
     else:
         dense = matrix if isinstance(matrix, np.ndarray) else matrix @ np.eye(size)
-        values, vectors = np.empty(0), np.empty((size, 0))
+        values, vectors, count = np.empty(0), np.empty((size, 0)), rank + of_rows  # one more may be tied
         if rank * 8 <= size <= 2000:  # scipy holds the GIL, so nothing could interrupt a larger one
-            values, vectors = linalg.eigh(dense, subset_by_index=(size - rank, size - 1), check_finite=False)
-        if len(values) < rank:  # LAPACK's subset may also come up short when eigenvalues are equal
+            values, vectors = linalg.eigh(dense, subset_by_index=(size - count, size - 1), check_finite=False)
+        if len(values) < count or (of_rows and _ties(values)):  # with ties, LAPACK's subset may come up short
             values, vectors = interruptibly(np.linalg.eigh, dense)
+        for tied in _ties(values) if of_rows else []:
+            # Any basis of the eigenspace is right, but LAPACK's follows the order of the rows.
+            mixture = np.random.default_rng(0).standard_normal((size, min(len(tied), rank)))
+            vectors[:, tied[::-1][:rank]] = np.linalg.qr(vectors[:, tied] @ (vectors[:, tied].T @ mixture))[0]
     return values[::-1][:rank].copy(), vectors[:, ::-1][:, :rank].copy()
+
+
+def _ties(values: Array) -> list[Array]:
+    """The places of each run of equal positive values, among rising ones."""
+    slack = 1e-10 * values[-1]
+    level = np.flatnonzero((np.diff(values) < slack) & (values[1:] > 1e4 * slack))
+    return [
+        np.r_[run, run[-1] + 1] for run in np.split(level, np.flatnonzero(np.diff(level) > 1) + 1) if run.size
+    ]
 
 
 def _lanczos(matrix: Array | LinearOperator, rank: int) -> tuple[Array, Array]:
@@ -168,7 +186,7 @@ def _spectrum(
     total, varying = float(diagonal.sum()), int(np.count_nonzero(diagonal))
     unit = total or 1.0  # the iterative solver's tolerance is absolute for tiny eigenvalues
     scatter /= unit
-    values, vectors = leading_eigenpairs(scatter, rank)
+    values, vectors = leading_eigenpairs(scatter, rank, of_rows=means is None)
     values *= unit
     noise = noise or NOISE * total
     sure = int((values >= RELIABLE * values[0]).sum())

@@ -22,35 +22,49 @@ class FuzzyGraph:
 
     Row i gives each of its neighbours the weight v_ij = exp(-max(0, d_ij - ρ_i) / σ_i), where ρ_i is its
     least distance above zero and σ_i makes its weights sum to log2(n_neighbors). Read as chances, the two
-    directions join to w_ij = v_ij + v_ji - v_ij v_ji.
+    directions join to w_ij = v_ij + v_ji - v_ij v_ji. Identical rows count as one.
 
     Parameters
     ----------
     X : array-like of shape (n_rows, n_features), or Neighbours
         Pass `Neighbours(X, metric)` for a metric other than the Euclidean.
     n_neighbors : int
-        The size of a neighbourhood, counting the row itself; at most all rows are used.
+        The size of a neighbourhood, counting the row itself; at most all distinct rows are used.
 
     Attributes
     ----------
     directed, weights : sparse arrays of shape (n_rows, n_rows)
-        v and w.
+        v and w. The first of identical rows stands for them all, and in w the others are tied to it with 1.
+    edges : sparse array
+        w among the distinct rows, in their numbering.
     rhos, sigmas : ndarray of shape (n_rows,)
         In the units of the data; under the cosine metric, of 1 - cos.
     """
 
     def __init__(self, X: Any, n_neighbors: int = 15, *, n_jobs: int | None = None) -> None:
         self.neighbours, self.n_jobs = Neighbours.of(X, n_jobs=n_jobs), n_jobs
-        n = self.neighbours.n_rows
-        self.n_neighbors = neighbourhood_size(n_neighbors, n)
-        indices, squared = self.neighbours.nearest(self.n_neighbors - 1)
-        weights, rhos, sigmas = self.weigh(squared)
+        self.copies = self.neighbours.copies
+        n = len(self.copies)
+        self.n_neighbors = neighbourhood_size(n_neighbors, self.neighbours)
+        indices, squared = self.neighbours.nearest_distinct(self.n_neighbors - 1)
+        weights, *widths = self.weigh(squared)
         unit = self.neighbours.distance_unit
-        self.rhos, self.sigmas = unit * rhos.astype(float), unit * sigmas.astype(float)
+        self.rhos, self.sigmas = (unit * each.astype(float)[self.copies.groups] for each in widths)
         starts = np.arange(0, indices.size + 1, indices.shape[1], dtype=np.int32)
         incoming = sparse.csr_array((weights.ravel(), indices.ravel(), starts), (n, n)).T.tocsr()
-        self.directed = incoming.T.tocsr()  # transposing twice sorts the rows, faster than a sort does
-        self.weights = self.directed + incoming - self.directed * incoming
+        self._outgoing = incoming.T.tocsr()  # transposing twice sorts the rows, faster than a sort does
+        self.edges = self._outgoing + incoming - self._outgoing * incoming
+
+    @property
+    def directed(self) -> Any:
+        return self.copies.matrix(self._outgoing, every_row=True)
+
+    @property
+    def weights(self) -> Any:
+        weights, firsts = self.copies.matrix(self.edges), self.copies.firsts[self.copies.groups]
+        later = np.flatnonzero(firsts != np.arange(len(firsts))).astype(np.int32)
+        ties = sparse.csr_array((np.ones(len(later), np.float32), (later, firsts[later])), weights.shape)
+        return weights + ties + ties.T
 
     def weigh(self, squared: Array) -> tuple[Array, Array, Array]:
         """v, ρ and σ from each row's rising squared distances, all in the units of the search."""
@@ -63,10 +77,10 @@ class FuzzyGraph:
         return gaps, rhos, sigmas
 
 
-def neighbourhood_size(n_neighbors: int, n_rows: int) -> int:
-    """`n_neighbors`, or all rows if they are fewer."""
+def neighbourhood_size(n_neighbors: int, neighbours: Neighbours) -> int:
+    """`n_neighbors`, or fewer if there are not so many distinct rows, or a sparse graph lists no more."""
     check_number("n_neighbors", n_neighbors, 2, whole=True)
-    size = min(int(n_neighbors), n_rows)
+    size, n_rows = min(int(n_neighbors), neighbours.distinct.most_neighbours + 1), len(neighbours.copies)
     if size * n_rows > MAX_EDGES:
         raise ValueError(
             f"UMAP holds at most {MAX_EDGES:,} edges, so {n_rows:,} rows allow n_neighbors up to "

@@ -7,18 +7,19 @@
     "global":  K = exp(mean of H_i),  where H_i = -Σ_j p_ij log p_ij  and  p_ij ∝ exp(-|x_i - x_j|²)
     "local":   K = exp(H_i)  for the fitted row i nearest to x
 
-The last two are rounded. `neighbours/` finds the neighbours, `kernels/knn.py` counts the votes, and
-`nca_scores.py` gives exp(H_i).
+The last two are rounded. If only some copies of a row fit among the K, all its copies share those votes.
+`neighbours/` finds the neighbours, `kernels/knn.py` counts the votes, and `nca_scores.py` gives exp(H_i).
 """
 
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 
 from dimwidgets.arrays import Array
-from dimwidgets.kernels.knn import running_winners
+from dimwidgets.kernels.knn import LEVEL, running_winners
 from dimwidgets.kernels.threads import over_blocks
 from dimwidgets.methods.base.inputs import (
     as_classes,
@@ -41,16 +42,37 @@ MAX_VOTES = 100_000_000  # rows × K held at once
 TIE_BREAK = 1e-9
 
 
+class Votes:
+    """How many rows of each class there are in each group of identical rows."""
+
+    def __init__(self, groups: Array, codes: Array, n_jobs: int | None) -> None:
+        self.counts, self.n_jobs = sparse.csr_array((np.ones(len(codes), np.int32), (groups, codes))), n_jobs
+        parts = self.counts.indptr, self.counts.indices, self.counts.data, np.bincount(groups)
+        self._tally = tuple(part.astype(np.int32) for part in parts)
+
+    def running(self, near: Array, k: int, own: Array | None = None) -> Array:
+        """The winners among the first 1 to `k` rows of the groups in each line; see `running_winners`."""
+        winners = np.empty((len(near), k), np.int32)
+        own = np.full(len(near), -1, np.int32) if own is None else own.astype(np.int32)
+        inputs = np.ascontiguousarray(near, np.int32), own, self._tally, self.counts.shape[1], winners
+        over_blocks(running_winners, len(near), BLOCK, *inputs, n_jobs=self.n_jobs)
+        return winners
+
+
+def leave_one_out(search: Neighbours, codes: Array, k: int) -> Array:
+    """Entry [i, j] is the class code that row i's j + 1 nearest other rows elect, for j up to `k`."""
+    search.check_count(k)
+    groups = search.copies.groups
+    return Votes(groups, codes, search.n_jobs).running(search.itself_and_nearest(k)[0][groups], k, codes)
+
+
 def running_vote(neighbours: Array, codes: Array, n_jobs: int | None = None) -> Array:
     """Entry [i, k] is the class code that the first k + 1 of `neighbours[i]` elect.
 
     `neighbours` holds row numbers, nearest first, and `codes` each row's class. Among tied classes, the one
     with the nearest member wins.
     """
-    winners = np.empty(neighbours.shape, np.int32)
-    arrays = np.ascontiguousarray(neighbours, np.int32), codes.astype(np.int32), winners
-    over_blocks(running_winners, len(winners), BLOCK, *arrays, n_jobs=n_jobs)
-    return winners
+    return Votes(np.arange(len(codes)), codes, n_jobs).running(neighbours, neighbours.shape[1])
 
 
 def vote(neighbours: Array, codes: Array, n_jobs: int | None = None) -> Array:
@@ -65,8 +87,9 @@ def consistency_score(embedding: Any, y: Any, n_neighbors: int = 1, *, n_jobs: i
     """
 
     def score(points: Array, codes: Array) -> float:
-        neighbours, _ = Neighbours(points, n_jobs=n_jobs).nearest(n_neighbors)
-        return float(np.mean(vote(neighbours, codes, n_jobs) == codes))
+        return float(
+            np.mean(leave_one_out(Neighbours(points, n_jobs=n_jobs), codes, n_neighbors)[:, -1] == codes)
+        )
 
     return score_maps(score, embedding, y)
 
@@ -74,7 +97,7 @@ def consistency_score(embedding: Any, y: Any, n_neighbors: int = 1, *, n_jobs: i
 class KNN(ClassifierMixin, BaseEstimator):
     """Give a row the label that most of its K nearest fitted rows have (Cover and Hart 1967).
 
-    Among tied classes, the one with the nearest member wins.
+    Among tied classes, the one with the nearest member wins. Identical rows share their votes.
 
     Parameters
     ----------
@@ -141,7 +164,8 @@ class KNN(ClassifierMixin, BaseEstimator):
         with progress(self):
             search = Neighbours(table, n_jobs=self.n_jobs, tree=tree, brute=self.algorithm == "brute")
             k, errors, local = self._choose_k(table, search, codes, most)
-        self._search, self._codes, self.classes_ = search, codes, classes
+        self._search, self.classes_ = search, classes
+        self._votes = Votes(search.copies.groups, codes, self.n_jobs)
         self.n_neighbors_, self.loo_errors_, self.local_neighbors_ = k, errors, local
         remember_columns(self, X)
         return self
@@ -153,12 +177,13 @@ class KNN(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> Array:
         """Each class's share of the votes. A tie's winner gets 1e-9 more, so that it is the largest."""
-        neighbours, k, winners = self._elect(X)
-        rows, count = np.arange(len(winners)), len(self.classes_)
-        cells = rows[:, None] * count + self._codes[neighbours]
-        counted = np.arange(neighbours.shape[1]) < k[:, None]
-        votes = np.bincount(cells[counted], minlength=len(rows) * count).reshape(-1, count).astype(float)
-        tied = (votes == votes[rows, winners, None]).sum(axis=1) > 1
+        near, k, winners = self._elect(X)
+        copies, rows = self._search.copies, np.arange(len(winners))
+        voting = copies.taken(near, k[:, None]) / copies.counts[near]
+        starts = np.arange(0, near.size + 1, near.shape[1])
+        voters = sparse.csr_array((voting.ravel(), near.ravel(), starts), (len(near), len(copies)))
+        votes = (voters @ self._votes.counts).toarray()
+        tied = (votes > votes[rows, winners, None] - LEVEL).sum(axis=1) > 1
         votes[rows, winners] *= 1 + TIE_BREAK * tied
         return np.asarray(votes / votes.sum(axis=1, keepdims=True))
 
@@ -184,8 +209,7 @@ class KNN(ClassifierMixin, BaseEstimator):
         """K, the leave-one-out errors and the local Ks."""
         if self.n_neighbors == "loo":
             _check_votes(len(table), most)
-            winners = running_vote(search.nearest(most)[0], codes, self.n_jobs)
-            errors = (winners != codes[:, None]).mean(axis=0)
+            errors = (leave_one_out(search, codes, most) != codes[:, None]).mean(axis=0)
             return int(errors.argmin()) + 1, errors, None
         if self.n_neighbors == "global":
             return round(global_perplexities(perplexities(table, n_jobs=self.n_jobs))[0]), None, None
@@ -195,13 +219,13 @@ class KNN(ClassifierMixin, BaseEstimator):
         return most, None, None
 
     def _elect(self, X: Any) -> tuple[Array, Array, Array]:
-        """Each row's neighbours, how many of them vote, and the winning class code."""
+        """Each row's nearest distinct rows, how many rows vote, and the winning class code."""
         table = as_new_rows(self, X)
         _check_votes(len(table), self.n_neighbors_)
-        neighbours, _ = self._search.query(table, self.n_neighbors_)
-        local = self.local_neighbors_
-        k = np.full(len(table), self.n_neighbors_) if local is None else local[neighbours[:, 0]]
-        return neighbours, k, running_vote(neighbours, self._codes, self.n_jobs)[np.arange(len(k)), k - 1]
+        near, _ = self._search.distinct.query(table, self.n_neighbors_)
+        local, firsts = self.local_neighbors_, self._search.copies.firsts
+        k = np.full(len(table), self.n_neighbors_) if local is None else local[firsts[near[:, 0]]]
+        return near, k, self._votes.running(near, self.n_neighbors_)[np.arange(len(k)), k - 1]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

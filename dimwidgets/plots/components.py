@@ -16,6 +16,7 @@ from dimwidgets.drawing.render import draw
 from dimwidgets.drawing.scene import Panel
 from dimwidgets.methods.pca import PCA, cross_validated_rank, share_rank
 from dimwidgets.plots.maps import drawable, map_panel
+from dimwidgets.plots.stacks import with_stacks
 
 MOST_LINEAR_RANKS = 100  # beyond, a logarithmic axis keeps the first components apart
 MOST_ARROWS = 13
@@ -137,7 +138,7 @@ def biplot(pca: PCA, data: Dataset, *, title: str = "", ax: Axes | None = None) 
     """The rows at their first two scores under a fitted PCA, and the columns as arrows of their loadings."""
     xy = drawable(pca.transform(data.X)[:, :2])
     colour = BLUE if data.y is None else by_label(data.y, data.label_name)
-    panel = map_panel(xy, colour, names=data.names, title=title, axes=True)
+    panel = with_stacks(map_panel(xy, colour, names=data.names, title=title, axes=True), len(xy))
     features = data.feature_names or [f"column {k}" for k in range(data.X.shape[1])]
     marks = with_loadings(panel.marks, xy, pca.components_, features)
     return draw(replace(panel, marks=marks, **score_labels(pca.explained_variance_ratio_)), ax)

@@ -13,6 +13,7 @@ from dimwidgets.drawing.colours import BLUE, Colouring, by_label
 from dimwidgets.drawing.marks import Labels, Mark, Points, Thumbnails, box_edges, pairs
 from dimwidgets.drawing.render import draw
 from dimwidgets.drawing.scene import Panel
+from dimwidgets.plots.stacks import with_stacks
 
 
 @lru_cache(maxsize=8)
@@ -74,6 +75,5 @@ def scatter_map(
     """
     colour = BLUE if labels is None else by_label(labels, legend if isinstance(legend, str) else "")
     xy = drawable(np.asarray(embedding, dtype=float))
-    return draw(
-        map_panel(xy, colour, names=names, images=images, title=title, axes=axes), ax, legend=bool(legend)
-    )
+    panel = map_panel(xy, colour, names=names, images=images, title=title, axes=axes)
+    return draw(with_stacks(panel, len(xy)), ax, legend=bool(legend))

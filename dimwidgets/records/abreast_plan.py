@@ -1,4 +1,4 @@
-"""Two to four maps side by side."""
+"""Two to five maps side by side."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -37,6 +37,8 @@ class Abreast(Plan):
         recalls = shot.trace(*names, title="neighbours kept", span=(0, 1.03))  # room for a curve along 1
         if len(maps) == 3:
             return [[maps[0], maps[2]], [maps[1], recalls]]
+        if len(maps) == 5:  # the data's maps above, and those without clusters below
+            return [[maps[0], maps[3]], [maps[1], maps[4]], [maps[2], recalls]]
         return [maps[::2], maps[1::2], replace(recalls, width=0.7)]
 
     def caption(self, shot: Shot) -> str:

@@ -17,6 +17,7 @@ from dimwidgets.methods.base.forces import Explanation
 from dimwidgets.methods.neighbours import Neighbours
 from dimwidgets.plots.maps import class_names, drawable, map_panel
 from dimwidgets.plots.neighbourhood import force_marks, neighbour_marks
+from dimwidgets.plots.stacks import with_stacks
 from dimwidgets.plots.supervised import with_hollow_test_rows
 from dimwidgets.records.fits import Fit, drawn
 from dimwidgets.records.look import Look, colouring, find
@@ -88,7 +89,9 @@ class Lens:
         ):
             marks.append(class_names(xy, classes))
         panel = replace(panel, marks=marks, glides=isinstance(self.frame, Fit))
-        return with_hollow_test_rows(panel, split) if (split := self.run.split) else panel
+        return with_stacks(
+            with_hollow_test_rows(panel, split) if (split := self.run.split) else panel, len(xy)
+        )
 
     def _highlights(
         self, xy: Array, colour: str | Colouring, found: Array, near: tuple[Array, Array] | None
@@ -119,10 +122,11 @@ class Lens:
     def _neighbours(self, row: int, embedding: Array, truth: Neighbours) -> tuple[Array, Array]:
         """The row's nearest rows in the data, and those that only the map puts among the nearest."""
         count = self.run.subject.n_neighbors
-        true = truth.nearest(count)[0][row]
         distances = np.square(embedding - embedding[row]).sum(axis=1)
         distances[row] = np.inf
-        return true, np.setdiff1d(np.argpartition(distances, count - 1)[:count], true)
+        order = truth.copies.by_lot()
+        near = order[distances[order].argsort(kind="stable")[:count]]
+        return truth.nearest(count)[0][row], near[~truth.are_near(np.array([row]), near[None])[0]]
 
 
 def _of(colour: str | Colouring, rows: Array) -> str | Colouring:

@@ -7,9 +7,13 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from dimwidgets.drawing.scene import Layout, Panel, RowFacts
+from dimwidgets.methods.affinities import Affinities
 from dimwidgets.methods.base.frames import Frame
+from dimwidgets.methods.fuzzy import FuzzyGraph
 from dimwidgets.methods.tsne import TSNE
+from dimwidgets.methods.tsne.descent import ForceFrame
 from dimwidgets.methods.tsne.schedule import WARM_UP
+from dimwidgets.methods.umap.cross_entropy import UMAPFrame
 from dimwidgets.records import fits
 from dimwidgets.records.generators import Function, GeneratorFunction
 from dimwidgets.records.lens import Lens
@@ -156,12 +160,15 @@ class Plan(Setup):
         return row_facts(self.subject, shot.look)
 
     def cap(self, shot: Shot, index: int) -> str:
-        """SNE and t-SNE cap the exaggeration where it would crush the map, so a chosen one could mislead."""
+        """Settings that the method held lower than its control says, which could otherwise mislead."""
         run, now = self.runs[index], shot.record.iteration
         given = getattr(run.template, "early_exaggeration", 0)
         asked = run.settings.get("early_exaggeration", 0 if given == TSNE().early_exaggeration else given)
         used = max((values[f"exaggeration {index}"] for at, values in shot.readings if at <= now), default=0)
-        return f"exaggeration held to {used:.2g}" if now > WARM_UP and 0 < used < 0.95 * asked else ""
+        is_held = now > WARM_UP and 0 < used < 0.95 * asked
+        return joined(
+            is_held * f"exaggeration held to {used:.2g}", _held_by_copies(run, shot.record.frames[index])
+        )
 
     # Taking it away
 
@@ -198,11 +205,24 @@ class Plan(Setup):
                     "; the screen leaves out the rows that data lacks" if is_cut else ""
                 )
                 yield f"{name} = {f'Z_{given}' if given > 1 else 'Z'}  # {remark}"
-            elif not run.is_shuffled:
+            elif not run.null:
                 yield f"{name} = {_fitting(script, run.estimator(shot.stop), shot.stop)}"
             if (turn := getattr(frame, "turn", None)) is not None:
                 part = f"{name}[:, :{len(turn)}]"
                 yield f"{part} = {part} @ {turn.tolist()}  # turned to face as on screen"
+
+
+def _held_by_copies(run: Run, frame: Frame) -> str:
+    source: Affinities | FuzzyGraph
+    if isinstance(frame, ForceFrame):
+        name, words, source = "perplexity", "perplexity", frame.objective.affinities
+    elif isinstance(frame, UMAPFrame):
+        name, words, source = "n_neighbors", "neighbours", frame.objective.graph
+    else:
+        return ""
+    asked, used = run.settings.get(name, getattr(run.template, name, None)), getattr(source, name)
+    is_held = asked is not None and used < 0.95 * asked
+    return f"{words} held to {used:.3g}, as only {len(source.copies):,} rows differ" if is_held else ""
 
 
 def _fitting(script: Script, estimator: Any, stop: int) -> str:

@@ -12,6 +12,7 @@ from dimwidgets import datasets
 from dimwidgets.drawing.colours import BLUE, Colouring, by_label, label_text
 from dimwidgets.drawing.scene import Layout, RowFacts
 from dimwidgets.plots.maps import drawable, map_panel
+from dimwidgets.plots.stacks import with_stacks
 from dimwidgets.records.generators import GeneratorFunction, as_frames, renumbered
 from dimwidgets.records.look import MOST_NAMES_AT_FIRST
 from dimwidgets.records.record import Frames, Record, Setup, Shot
@@ -37,6 +38,7 @@ class Played(Setup):
         (frame,), title = shot.record.frames, ", ".join(self.words.values())
         names = self._facts.names if len(frame.embedding) <= MOST_NAMES_AT_FIRST else None
         panel = map_panel(drawable(frame.embedding), self._colour, names=names, title=title, axes=True)
+        panel = with_stacks(panel, len(frame.embedding))
         return [panel] if np.isnan(frame.loss) else [replace(panel, width=1.9), shot.trace("loss")]
 
     def facts(self, shot: Shot) -> RowFacts:

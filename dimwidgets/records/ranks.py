@@ -10,7 +10,8 @@ import numpy as np
 from dimwidgets import quality
 from dimwidgets.arrays import Array
 from dimwidgets.methods.base.frames import Frame
-from dimwidgets.methods.neighbours.search import Neighbours, sample_rows
+from dimwidgets.methods.neighbours import Neighbours
+from dimwidgets.methods.neighbours.copies import sample_rows
 from dimwidgets.methods.pca import PCA
 from dimwidgets.records.runs import FEWEST_SCORED_ROWS
 from dimwidgets.records.subject import Subject

@@ -38,7 +38,8 @@ class Run:
     """Its controls' settings in words."""
     held_out: tuple[float, int] | None = None
     """The share of the rows that it may not learn from, and the seed that picks them."""
-    is_shuffled: bool = False
+    null: str = ""
+    """The name of the data without clusters that it is fitted to instead."""
 
     @property
     def key(self) -> tuple[Any, ...]:
@@ -48,7 +49,7 @@ class Run:
     @property
     def rows(self) -> Subject:
         """What it is fitted to."""
-        return self.subject.shuffled if self.is_shuffled else self.subject
+        return self.subject.null(self.null) if self.null else self.subject
 
     def estimator(self, stop: int | None = None) -> Any:
         """A new estimator with these settings, which ends at iteration `stop` if it has steps."""

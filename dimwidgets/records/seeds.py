@@ -6,6 +6,7 @@ from numbers import Integral
 
 from dimwidgets.methods.base.frames import Iterative
 from dimwidgets.records.fits import parameters_of
+from dimwidgets.records.nulls import NULLS
 from dimwidgets.records.runs import Run
 
 
@@ -33,13 +34,13 @@ def from_random(run: Run) -> Run:
 
 
 def checks(run: Run) -> list[Run]:
-    """Is this cluster real? The same settings from two other seeds, and on data without structure."""
+    """Is this cluster real? The same settings from two other seeds, and on data without clusters."""
     seeds = [(run.settings.get("random_state") or 0) + k for k in (1, 2)]
     others = [
         replace(run, name=f"seed {k}", settings={**run.settings, "init": "random", "random_state": k})
         for k in seeds
     ]
-    return [replace(run, name="this run"), *others, replace(run, name="shuffled columns", is_shuffled=True)]
+    return [replace(run, name="this run"), *others, *(replace(run, name=name, null=name) for name in NULLS)]
 
 
 def _with_seed(run: Run, seed: int) -> Run:

@@ -10,6 +10,7 @@ import pandas as pd
 from dimwidgets.arrays import Array
 from dimwidgets.datasets import Dataset
 from dimwidgets.methods.neighbours import Neighbours
+from dimwidgets.records.nulls import NULLS
 
 NEIGHBOURS = 10
 MOST_KEPT = 32
@@ -78,12 +79,11 @@ class Subject:
         metric = "precomputed" if self.data.is_dissimilarity else metric
         return self.kept(("neighbours", metric), lambda: Neighbours(self.data.X, metric))
 
-    @cached_property
-    def shuffled(self) -> "Subject":
-        """The same values with their structure destroyed: each column, or all distances, in random order."""
-        random, X = np.random.default_rng(0), self.data.X
-        if self.data.is_dissimilarity:
-            upper, above = np.zeros_like(X), np.triu_indices(len(X), 1)
-            upper[above] = random.permutation(X[above])
-            return Subject(Dataset(upper + upper.T, self.data.y, is_dissimilarity=True))
-        return Subject(Dataset(random.permuted(X, axis=0), self.data.y))
+    def null(self, name: str) -> "Subject":
+        """As many rows without clusters; see `NULLS`."""
+
+        def make() -> Subject:
+            X = NULLS[name](self.data, np.random.default_rng(0))
+            return Subject(Dataset(X, self.data.y, is_dissimilarity=self.data.is_dissimilarity))
+
+        return self.kept(("null", name), make)

@@ -42,9 +42,11 @@ def test_a_far_outlier_reaches_the_perplexity_too(distance):
     )
 
 
-def test_more_twins_than_the_perplexity_share_a_row_evenly():
-    row = Affinities(np.vstack([X, np.tile(X[0], (8, 1))]), 5).conditional.toarray()[0]
-    np.testing.assert_allclose(row[200:], 1 / 8, atol=1e-6)
+def test_copies_count_as_one_row():
+    plain, copied = Affinities(X, 5), Affinities(np.vstack([X, np.tile(X[0], (8, 1))]), 5)
+    np.testing.assert_array_equal(copied.joint.toarray(), np.pad(plain.joint.toarray(), (0, 8)))
+    np.testing.assert_array_equal(copied.conditional.toarray()[207, :200], plain.conditional.toarray()[0])
+    np.testing.assert_array_equal(copied.sigmas, np.r_[plain.sigmas, [plain.sigmas[0]] * 8])
 
 
 @pytest.mark.parametrize("perplexity", [0.5, 200, np.nan, "30"])
@@ -54,7 +56,8 @@ def test_a_perplexity_out_of_reach_is_refused(perplexity):
 
 
 def test_too_many_pairs_are_refused():
-    assert count_neighbours(200_000, 30, exact=False) == 91
-    assert count_neighbours(5000, 30, exact=True) == 4999
+    few, many = (Neighbours(np.arange(n)[:, None]) for n in (5000, 200_000))
+    assert count_neighbours(many, 30, exact=False) == 91
+    assert count_neighbours(few, 30, exact=True) == 4999
     with pytest.raises(ValueError, match="affinities='nearest'"):
-        count_neighbours(20_000, 30, exact=True)
+        count_neighbours(many, 30, exact=True)

@@ -81,7 +81,8 @@ def clumps(dims, spread, n=1500):
 
 
 def tree_and_exact(Y, dof=1.0):
-    return [TSNE(perplexity=3, dof=dof, method=method).objective(Y) for method in ("barnes_hut", "exact")]
+    X = np.arange(len(Y))[:, None]  # the repulsion depends on the map alone
+    return [TSNE(perplexity=3, dof=dof, method=method).objective(X) for method in ("barnes_hut", "exact")]
 
 
 def assert_close_forces(found, expected):

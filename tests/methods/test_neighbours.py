@@ -39,13 +39,14 @@ def awkward(kind, columns):
 
 
 @pytest.mark.parametrize("k", [1, 15, 600, 1796])
-def test_whole_numbers_match_a_stable_sort_ties_included(k):
+def test_whole_numbers_give_exact_distances_and_ties_go_by_lot(k):
     search = Neighbours(DIGITS)
     indices, squared = search.nearest(k)
     assert (indices.dtype, squared.dtype) == (np.int32, np.float32)
-    expected, expected_squared = by_sorting(DIGITS, k)
-    assert_array_equal(indices, expected)
-    assert_array_equal(squared * search.scale**2, expected_squared)
+    lots = search.copies.firsts
+    expected, expected_squared = by_sorting(DIGITS[lots], k)
+    assert_array_equal(indices[lots], lots[expected])
+    assert_array_equal(squared[lots] * search.scale**2, expected_squared)
 
 
 @pytest.mark.parametrize("columns", [1, 2, 6, 40])
@@ -75,7 +76,7 @@ def test_sketches_of_wide_rows_change_no_bit(kind):
     search, brute = Neighbours(X[:2100]), Neighbours(X[:2100], brute=True)
     assert_array_equal(search.nearest(10), brute.nearest(10))
     assert_array_equal(search.query(X[2100:], 10), brute.query(X[2100:], 10))
-    assert (search._indexed().axes is None) == (kind == "noise")
+    assert (search.distinct.index.axes is None) == (kind == "noise")
 
 
 @pytest.mark.parametrize("X", [blobs(2), blobs(3).round(), blobs(40)], ids=["plane", "grid", "wide"])
@@ -135,7 +136,7 @@ def test_threads_share_one_search_and_cannot_spoil_it():
     search = Neighbours(DIGITS)
     assert Neighbours.of(search, "cosine") is search
     search.nearest(3)[0][:] = 0
-    expected = by_sorting(DIGITS, 40)[0]
+    expected = Neighbours(DIGITS).nearest(40)[0]
     with ThreadPoolExecutor(4) as pool:
         for indices, _ in pool.map(search.nearest, [3, 30, 5, 40]):
             assert_array_equal(indices, expected[:, : indices.shape[1]])
@@ -143,11 +144,11 @@ def test_threads_share_one_search_and_cannot_spoil_it():
 
 def test_what_is_known_does_not_wait_for_a_wider_search(monkeypatch):
     search, started, released = Neighbours(DIGITS), threading.Event(), threading.Event()
-    known, index = search.nearest(10)[0], search._indexed()
+    known, index = search.nearest(10)[0], search.distinct.index
     find = index.search
 
     def held_up(queries, selves, k):
-        if k == 40:
+        if k >= 40:
             started.set()
             released.wait()
         return find(queries, selves, k)
@@ -162,7 +163,7 @@ def test_what_is_known_does_not_wait_for_a_wider_search(monkeypatch):
             pool.submit(search.query, DIGITS[:3], 5).result(30)
         finally:
             released.set()
-    assert_array_equal(wider.result()[0], by_sorting(DIGITS, 40)[0])
+    assert_array_equal(wider.result()[0], Neighbours(DIGITS).nearest(40)[0])
 
 
 @pytest.mark.parametrize(

@@ -44,9 +44,8 @@ def umap_learn():
         (BLOBS, 15, "euclidean"),
         (BLOBS, 3, "euclidean"),
         (BLOBS, 40, "cosine"),
-        (np.vstack([BLOBS, BLOBS[:30], BLOBS[:5]]), 15, "euclidean"),
     ],
-    ids=["plain", "few", "cosine", "twins"],
+    ids=["plain", "few", "cosine"],
 )
 def test_the_graph_is_umap_learns(umap_learn, X, k, metric):
     distances = cdist(X, X, metric).round(12).astype(np.float32)
@@ -59,6 +58,14 @@ def test_the_graph_is_umap_learns(umap_learn, X, k, metric):
     assert_allclose(fitted.graph_.toarray(), weights.toarray(), atol=2e-4)
     assert_allclose(fitted.rhos_, rhos, rtol=1e-4)
     assert_allclose(fitted.sigmas_, sigmas, rtol=2e-3, atol=1e-5)
+
+
+def test_in_the_graph_a_copy_is_tied_to_the_first_alone():
+    plain, n = UMAP(max_iter=0).fit(BLOBS), len(BLOBS)
+    copied = UMAP(max_iter=0).fit(np.vstack([BLOBS, BLOBS[:30]]))
+    expected = np.block([[plain.graph_.toarray(), np.eye(n, 30)], [np.eye(30, n), np.zeros((30, 30))]])
+    assert_allclose(copied.graph_.toarray(), expected)
+    assert_allclose(copied.sigmas_, np.r_[plain.sigmas_, plain.sigmas_[:30]])
 
 
 @pytest.mark.parametrize("min_dist", [0, 0.1, 0.5, 1])

@@ -1,6 +1,9 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import pdist, squareform
 
 from dimwidgets import PCA, SNE, TSNE, UMAP, datasets, quality
 from dimwidgets.datasets import CATALOGUE
@@ -121,12 +124,21 @@ def test_large_data_opens_as_a_labelled_sample_and_selections_refer_to_the_whole
     assert len(view.frame.embedding) == 178
 
 
-def test_the_check_keeps_real_clusters_across_seeds_and_loses_them_on_shuffled_columns():
+def test_the_check_keeps_real_clusters_across_seeds_and_loses_them_on_null_data():
     view = TSNEExplorer(datasets.load("digits").sample(300), check=True, max_iter=300).run()
     accuracy = [quality.knn_accuracy(frame.embedding, view.data.y) for frame in view.frame.frames]
     assert min(accuracy[:3]) > 0.85
-    assert accuracy[3] < 0.25
+    assert max(accuracy[3:]) < 0.25
     assert not np.allclose(view.frame.frames[1].embedding, view.frame.frames[2].embedding)
+
+
+@pytest.mark.parametrize("as_distances", [False, True])
+def test_the_fragments_of_a_gradient_beat_shuffling_but_not_the_gaussian_cloud(as_distances):
+    X = datasets.load("even_gradient").X
+    view = TSNEExplorer(squareform(pdist(X)) if as_distances else X, perplexity=10, check=True).run()
+    kept = dict(re.findall(r"(.+): neighbours kept (\d+)%", view.scene().caption))
+    assert int(kept["shuffled columns"]) < int(kept["this run"]) - 30
+    assert abs(int(kept["one Gaussian cloud"]) - int(kept["this run"])) <= 4
 
 
 def test_compare_plays_each_run_as_it_would_run_alone():

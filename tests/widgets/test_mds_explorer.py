@@ -111,9 +111,9 @@ def test_an_impossible_argument_is_refused():
 
 
 @pytest.mark.parametrize("data", ["morse", "antigenic"])
-def test_other_seeds_and_shuffled_distances_stand_beside_the_map(data):
+def test_other_seeds_and_distances_without_clusters_stand_beside_the_map(data):
     scene = MDSExplorer(data, check=True).run(3).scene()
-    assert sum(panel.is_map for panel in scene.panels) == 4
+    assert sum(panel.is_map for panel in scene.panels) == 5
 
 
 def test_stresses_share_the_prepared_pairs():

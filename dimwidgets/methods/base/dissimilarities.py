@@ -13,12 +13,18 @@ ROUNDING = 1e-5  # of the largest entry: single precision, or six printed digits
 TILE = 256  # a tile and its mirror image fit in the cache together
 
 
-def as_dissimilarities(D: Any, allow_missing: bool = False) -> Array:
+def as_dissimilarities(D: Any, allow_missing: bool = False, allow_graph: bool = False) -> Array:
     """A symmetric float64 matrix with a zero diagonal, which may be `D` itself: never write to it.
 
     With `allow_missing`, NaN marks a pair that was not measured, and the known pairs must link all rows.
+    So do the absent pairs of a sparse `D`, which `allow_graph` admits on their own, linked or not.
     """
-    table = as_table(D, min_rows=2)
+    table, is_graph = as_table(D, min_rows=2), sparse.issparse(D)
+    if is_graph and table.shape[0] == table.shape[1]:
+        table = with_unknown_pairs(D)
+        np.copyto(table, table.T, where=np.isnan(table))  # a row's neighbour need not list it in return
+        np.fill_diagonal(table, np.nan_to_num(table.diagonal()))
+    allow_graph &= is_graph
     lowest, highest = table.min(), table.max()
     gaps = bool(np.isnan(lowest))
     if gaps:
@@ -27,7 +33,7 @@ def as_dissimilarities(D: Any, allow_missing: bool = False) -> Array:
         raise ValueError(
             f"Dissimilarities cannot be infinite (inf), but {_worst(np.isinf(table), table, D)}."
         )
-    if gaps and not allow_missing:
+    if gaps and not (allow_missing or allow_graph):
         _refuse_missing(table, D)
     if table.shape[0] != table.shape[1]:
         raise ValueError(
@@ -49,8 +55,15 @@ def as_dissimilarities(D: Any, allow_missing: bool = False) -> Array:
         _refuse_asymmetry(table, D)
     if asymmetry or lowest < 0 or table.diagonal().any():
         table = _without_rounding(table)
-    if gaps:
+    if gaps and not allow_graph:
         _refuse_islands(table, D)
+    return table
+
+
+def with_unknown_pairs(graph: Any) -> Array:
+    """A sparse matrix of distances as a dense one, with NaN where it is absent. A stored 0 is a distance."""
+    entries, table = graph.tocsr().tocoo(), np.full(graph.shape, np.nan)
+    table[entries.row, entries.col] = entries.data
     return table
 
 
@@ -96,7 +109,8 @@ def _without_rounding(table: Array) -> Array:
 def _refuse_missing(table: Array, D: Any) -> None:
     missing = np.isnan(table)
     raise ValueError(
-        f"{missing.sum():,} dissimilarities are missing (NaN); first, {_worst(missing, table, D)}. "
+        f"{missing.sum():,} dissimilarities are missing (NaN) or absent from a sparse matrix; "
+        f"first, {_worst(missing, table, D)}. "
         'This method needs every pair; MDS with stress="kruskal", "sammon" or "nonmetric" does not.'
     )
 
@@ -131,4 +145,6 @@ def _refuse_islands(table: Array, D: Any) -> None:
         raise ValueError(
             f"The known pairs leave the rows in {count:,} disconnected groups: no chain of them links "
             f"{_name(D, 0)} to {_name(D, int((island != island[0]).argmax()))}. Map each group by itself."
+            + " In a sparse matrix an absent pair is unknown."
+            * sparse.issparse(D)
         )

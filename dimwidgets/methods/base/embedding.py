@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from scipy import sparse
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
 
 from dimwidgets.arrays import Array
 from dimwidgets.methods.base.frames import Iterative
+from dimwidgets.methods.base.inputs import as_new_rows
 
 
 class Embedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iterative):
@@ -19,6 +21,11 @@ class Embedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Iterative):
     def fit_transform(self, X: Any, y: Any = None) -> Array:
         """Run to the end, and return the map."""
         return self.fit(X).embedding_
+
+    def _new_rows(self, X: Any) -> Any:
+        """Checked rows for `transform`. Sparse distances stay sparse, as their absent pairs are not 0."""
+        rows = as_new_rows(self, X)
+        return X if self.metric == "precomputed" and sparse.issparse(X) else rows
 
     @property
     def _n_features_out(self) -> int:

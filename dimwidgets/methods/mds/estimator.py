@@ -21,7 +21,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from sklearn.utils import check_random_state
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from dimwidgets.arrays import Array
@@ -164,6 +164,11 @@ class MDS(Embedding):
         self.restart_stresses_ = (
             np.array([last.loss]) if last.restart_stresses is None else last.restart_stresses
         )
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = (self.stress, self.metric) != ("classical", "precomputed")
+        return tags
 
 
 def stress_by_dimension(X: Any, dimensions: Iterable[int] = range(1, 6), **parameters: Any) -> Array:

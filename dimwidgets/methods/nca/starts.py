@@ -8,7 +8,7 @@ from dimwidgets.methods.axes import column_means, principal_axes
 from dimwidgets.methods.base.inputs import column_scales
 from dimwidgets.methods.base.within import WithinClasses
 from dimwidgets.methods.nca_scores import apply
-from dimwidgets.methods.neighbours.search import sample_rows
+from dimwidgets.methods.neighbours.copies import sample_rows
 
 START_VARIANCE = 8.0  # of the first map: soft enough that every row feels many neighbours
 WIDE_RANK = 20

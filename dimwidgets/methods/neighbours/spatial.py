@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from dimwidgets.arrays import Array
-from dimwidgets.kernels.neighbours import TILE, Rows, Tiles, measure_candidates, search_tiles
+from dimwidgets.kernels.neighbours import TIE, TILE, Rows, Tiles, measure_candidates, search_tiles
 from dimwidgets.kernels.threads import over_blocks, serial_blas
 
 CELL_ROWS = 160  # smaller cells rule out more pairs, larger ones multiply faster
@@ -141,7 +141,7 @@ class Tree:
 
         keys = np.concatenate(over_blocks(answer, len(selves), 1024, n_jobs=self.n_jobs))
         last, spare = split_keys(keys[:, k - 1 : k + 1])[1].T
-        if (tied := np.flatnonzero(spare <= last * 1.00002)).size:
+        if (tied := np.flatnonzero(spare <= last * (1 + TIE))).size:
             keys[tied, :k] = self.cells.search(take(queries, tied), selves[tied], k)
         return keys[:, :k]
 

@@ -24,10 +24,10 @@ from dimwidgets.methods.tsne.schedule import Schedule
 
 def descend(objective: Divergence, start: Frame, max_iter: int, schedule: Schedule) -> Iterator["ForceFrame"]:
     """Yield the start, and the map after each step up to iteration `max_iter`."""
-    Y, dims = as_coordinates(start.embedding), start.embedding.shape[1]
+    Y, dims = as_coordinates(start.embedding[objective.copies.firsts]), start.embedding.shape[1]
     velocity, gains = np.zeros_like(Y), np.ones_like(Y[0])
     forces = ReusedForces(objective, dims)
-    yield ForceFrame(start.iteration, Y[:dims].T, objective, 1.0)
+    yield ForceFrame(start.iteration, objective.as_map(Y, dims), objective, 1.0)
     for step in range(max_iter - start.iteration):
         attraction, degrees = forces.attraction(step, Y)
         repulsion = forces.repulsion(step, Y)
@@ -35,7 +35,7 @@ def descend(objective: Divergence, start: Frame, max_iter: int, schedule: Schedu
         downhill = exaggeration * attraction + repulsion  # minus the gradient
         rate = schedule.rate(step, exaggeration, degrees)
         advance(Y, velocity, rate * downhill, gains, schedule.momentum(step))
-        yield ForceFrame(start.iteration + step + 1, Y[:dims].T, objective, exaggeration)
+        yield ForceFrame(start.iteration + step + 1, objective.as_map(Y, dims), objective, exaggeration)
         schedule.shrink_if_resumed(step, Y)
 
 

@@ -2,7 +2,7 @@
 
 With q = w / Z, the loss is Σ p log p - Σ p log w + log Z. The middle term pulls neighbours together,
 and the last pushes all points apart. A method supplies only that last term.
-A map `Y` has one row for each axis; see `as_coordinates`.
+A map `Y` has one row for each axis, and one column for each distinct row of the data; see `as_coordinates`.
 """
 
 from collections.abc import Callable
@@ -31,7 +31,8 @@ class Divergence:
 
     def __init__(self, affinities: Affinities, n_jobs: int | None) -> None:
         self.affinities, self.n_jobs = affinities, n_jobs
-        self.n_rows = n = affinities.n_rows
+        self.copies = affinities.copies
+        self.n_points = n = affinities.n_points
         self._edge_block = even_block(n, len(affinities.edges[1]), EDGES_PER_BLOCK)
         self._pair_block = even_block(n, n * n, PAIRS_PER_BLOCK)
 
@@ -49,19 +50,21 @@ class Divergence:
         The sums run over `edges`, by default all of P's.
         """
         edges = edges or self.affinities.edges
-        sums = np.empty((4, self.n_rows), np.float32)
-        block = even_block(self.n_rows, len(edges[1]), EDGES_PER_BLOCK)
+        sums = np.empty((4, self.n_points), np.float32)
+        block = even_block(self.n_points, len(edges[1]), EDGES_PER_BLOCK)
         inputs = (edges, Y, packed(Y), np.float32(self.dof), dims == 3, sums)
-        over_blocks(attract, self.n_rows, block, *inputs, n_jobs=self.n_jobs)
+        over_blocks(attract, self.n_points, block, *inputs, n_jobs=self.n_jobs)
         sums *= 4
         return sums
 
     def loss(self, embedding: ArrayLike) -> float:
         """KL(P‖Q) of a map of shape (n_rows, 1 to 3), in nats; for conditional SNE, the sum over the rows."""
-        Y, dims = self._read(embedding)
+        return self.loss_at(*self._read(embedding))
+
+    def loss_at(self, Y: Array, dims: int) -> float:
         inputs = (self.affinities.edges, Y, np.float32(self.dof))
         energy = sum(
-            over_blocks(attraction_energy, self.n_rows, self._edge_block, *inputs, n_jobs=self.n_jobs)
+            over_blocks(attraction_energy, self.n_points, self._edge_block, *inputs, n_jobs=self.n_jobs)
         )
         return max(self._mass * (energy + self.repulsion(Y, dims)[1]) - self._entropy, 0.0)
 
@@ -69,7 +72,9 @@ class Divergence:
         """The attraction and the repulsion on each point, both shaped like the map."""
         Y, dims = self._read(embedding)
         pull, push = self.attraction(Y, dims), self.repulsion(Y, dims)[0]
-        return self._mass * pull[:dims].T.astype(float), self._mass * push[:dims].T.astype(float)
+        return self._mass * self.as_map(pull, dims).astype(float), self._mass * self.as_map(
+            push, dims
+        ).astype(float)
 
     def gradient(self, embedding: ArrayLike) -> Array:
         """The gradient of `loss`, shaped like the map."""
@@ -78,33 +83,34 @@ class Divergence:
 
     def explain(self, embedding: Array, row: int) -> Explanation:
         """One row's similarities in the data and in this map, and the forces on it."""
-        check_number("row", row, 0, self.n_rows - 1, whole=True)
-        squared = np.square(embedding - embedding[row], dtype=float).sum(1)
+        check_number("row", row, 0, len(embedding) - 1, whole=True)
+        squared = np.square(embedding[self.copies.firsts] - embedding[row], dtype=float).sum(1)
         log_w = -squared if self.dof == np.inf else -self.dof * np.log1p(squared / self.dof)
-        log_w[row] = -np.inf
-        w = np.exp(log_w - log_w.max())
+        log_w[self.copies.groups[row]] = -np.inf
+        p, q = self.affinities.row(row, joint=self.joint), self.copies.shares(np.exp(log_w - log_w.max()))
         pull, push = self.forces(embedding)
-        p = self.affinities.row(row, joint=self.joint)
-        return Explanation(float(self.affinities.sigmas[row]), p, w / w.sum(), pull[row], push[row])
+        return Explanation(float(self.affinities.sigmas[row]), p, q, pull[row], push[row])
+
+    def as_map(self, Y: Array, dims: int) -> Array:
+        """One line for each row of the data, in which copies share their point."""
+        return np.asarray(np.ascontiguousarray(Y[:dims].T).take(self.copies.groups, axis=0))
 
     @property
     def _mass(self) -> int:
         """The sum of P."""
-        return 1 if self.joint else self.n_rows
+        return 1 if self.joint else self.n_points
 
     @cached_property
     def _entropy(self) -> float:
         return self.affinities.entropy(joint=self.joint)
 
     def _read(self, embedding: ArrayLike) -> tuple[Array, int]:
-        points = np.asarray(embedding, dtype=np.float32)
-        if points.ndim != 2 or len(points) != self.n_rows or not 1 <= points.shape[1] <= 3:
-            raise ValueError(
-                f"The map needs {self.n_rows:,} rows and 1 to 3 columns, not shape {points.shape}."
-            )
+        points, n_rows = np.asarray(embedding, dtype=np.float32), len(self.copies.groups)
+        if points.ndim != 2 or len(points) != n_rows or not 1 <= points.shape[1] <= 3:
+            raise ValueError(f"The map needs {n_rows:,} rows and 1 to 3 columns, not shape {points.shape}.")
         if not np.isfinite(points).all():
             raise ValueError("The map holds NaN or infinity.")
-        return as_coordinates(points), points.shape[1]
+        return as_coordinates(points[self.copies.firsts]), points.shape[1]
 
 
 def as_coordinates(embedding: Array) -> Array:

@@ -24,7 +24,7 @@ from dimwidgets.kernels.threads import over_blocks
 from dimwidgets.kernels.tsne.placement import STEPS, place
 from dimwidgets.kernels.tsne.repulsion import repel
 from dimwidgets.methods.affinities import Affinities, gaussian_rows
-from dimwidgets.methods.base.inputs import as_new_rows, check_choice, check_number
+from dimwidgets.methods.base.inputs import check_choice, check_number
 from dimwidgets.methods.neighbours import Neighbours
 from dimwidgets.methods.tsne.barnes_hut import Tree
 from dimwidgets.methods.tsne.descent import ForceFrame
@@ -56,17 +56,17 @@ class StudentDivergence(Divergence):
 
     def _tree_above(self, n_rows: int) -> Tree | None:
         """A Barnes-Hut tree if `method` asks for one, or if it is "auto" and there are more rows."""
-        is_exact = self.method == "exact" or (self.method == "auto" and self.n_rows <= n_rows)
+        is_exact = self.method == "exact" or (self.method == "auto" and self.n_points <= n_rows)
         return None if is_exact else Tree(self.dof, self.n_jobs)
 
     def _exact_sums(self, Y: Array, dims: int) -> Array:
         """As `Tree.sums`, over all pairs."""
-        sums = np.empty((4, self.n_rows), np.float32)
+        sums = np.empty((4, self.n_points), np.float32)
 
         def block(start: int, stop: int) -> None:
-            repel(start, stop, _with_masses(Y), self.n_rows, np.float32(self.dof), dims == 3, sums)
+            repel(start, stop, _with_masses(Y), self.n_points, np.float32(self.dof), dims == 3, sums)
 
-        over_blocks(block, self.n_rows, self._pair_block, n_jobs=self.n_jobs)
+        over_blocks(block, self.n_points, self._pair_block, n_jobs=self.n_jobs)
         return sums
 
 
@@ -173,15 +173,15 @@ class TSNE(NeighbourEmbedding):
         A row that equals a fitted row gets that row's place. With metric="precomputed", X holds the
         distances from each new row to the fitted rows.
         """
-        rows = as_new_rows(self, X)
-        n, dims = self.embedding_.shape
+        rows, fitted = self._new_rows(X), self.embedding_[self._neighbours.copies.firsts]
+        n, dims = fitted.shape
         perplexity = min(self.perplexity_, PLACING_PERPLEXITY)
-        indices, squared = self._neighbours.query(rows, min(n, int(3 * perplexity + 1)))
+        indices, squared = self._neighbours.distinct.query(rows, int(3 * perplexity + 1))
         p = gaussian_rows(self._neighbours, squared, perplexity, self.n_jobs)[0]
-        sources, placed = _with_masses(as_coordinates(self.embedding_)), np.empty((len(rows), 3), np.float32)
+        sources, placed = _with_masses(as_coordinates(fitted)), np.empty((len(p), 3), np.float32)
         inputs = (indices.astype(np.uint32), p, sources, packed(sources), self._dof, dims == 3, placed)
-        over_blocks(place, len(rows), 1 + 20 * PAIRS_PER_BLOCK // (STEPS * n), *inputs, n_jobs=self.n_jobs)
-        return np.where(squared[:, :1] == 0, self.embedding_[indices[:, 0]], placed[:, :dims])
+        over_blocks(place, len(p), 1 + 20 * PAIRS_PER_BLOCK // (STEPS * n), *inputs, n_jobs=self.n_jobs)
+        return np.where(squared[:, :1] == 0, fitted[indices[:, 0]], placed[:, :dims])
 
 
 def _with_masses(Y: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from dimwidgets.arrays import Array
-from dimwidgets.methods.affinities import Affinities, count_neighbours
+from dimwidgets.methods.affinities import Affinities, count_neighbours, reachable_perplexity
 from dimwidgets.methods.base.embedding import Embedding
 from dimwidgets.methods.base.frames import Frame
 from dimwidgets.methods.base.inputs import check_choice, check_number, check_number_or_auto, check_size
@@ -70,11 +70,13 @@ class NeighbourEmbedding(Embedding):
         check_number_or_auto("learning_rate", self.learning_rate, 1e-6, 1e9)
         check_choice("affinities", self.affinities, ("nearest", "exact"))
         neighbours = Neighbours.of(X, self.metric, self.n_jobs)
-        count_neighbours(neighbours.n_rows, self._perplexity_on(neighbours), self.affinities == "exact")
+        count_neighbours(neighbours, self._perplexity_on(neighbours), self.affinities == "exact")
         return neighbours
 
     def _perplexity_on(self, neighbours: Neighbours) -> float:
-        return default_perplexity(neighbours.n_rows) if self.perplexity is None else self.perplexity
+        if self.perplexity is None:
+            return default_perplexity(neighbours.distinct.most_neighbours + 1)
+        return reachable_perplexity(neighbours, self.perplexity)
 
     def _objective_on(self, neighbours: Neighbours) -> Divergence:
         perplexity, exact = self._perplexity_on(neighbours), self.affinities == "exact"
@@ -83,14 +85,14 @@ class NeighbourEmbedding(Embedding):
     def _first_map(self, neighbours: Neighbours, random: Any) -> Array:
         if self.init == "random":
             return np.asarray(random.normal(0, START_SPREAD, (neighbours.n_rows, self.n_components)))
-        scores = neighbours.principal_scores(self.n_components).astype(float)
+        scores = neighbours.distinct.principal_scores(self.n_components).astype(float)
         # Medians and a clip, or one far outlier would squeeze all other rows into a dot.
         scores -= np.median(scores, axis=0)
         sizes = np.abs(scores).max(1)
         scores = np.clip(scores / np.median(sizes[sizes > 0]), -20, 20)
-        flat = ~scores.any(0)  # no force would ever lift the map off a line
-        scores[:, flat] = np.random.default_rng(0).normal(0, 0.1, (len(scores), flat.sum()))
-        return np.asarray(START_SPREAD * scores)
+        # No force would ever lift the map off a line, or part rows that a symmetry has put in one place.
+        scores += np.random.default_rng(0).normal(0, np.where(scores.any(0), 1e-3, 0.1), scores.shape)
+        return np.asarray(START_SPREAD * scores[neighbours.copies.groups])
 
     def _keep(self, last: ForceFrame) -> None:
         self.kl_divergence_ = last.loss

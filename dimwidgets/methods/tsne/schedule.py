@@ -55,7 +55,7 @@ class Schedule:
         """
         if self._first and step < SHRINK_STEPS:
             if step == 0:
-                self._shrinkage = _best_scale(self._objective, Y[: self._dims].T) ** (1 / SHRINK_STEPS)
+                self._shrinkage = _best_scale(self._objective, Y, self._dims) ** (1 / SHRINK_STEPS)
             Y *= self._shrinkage
 
     def _early(self, step: int) -> float:
@@ -78,9 +78,9 @@ def _exaggeration_cap(Y: Array, attraction: Array, repulsion: Array) -> float:
     return max(1.0, 0.98 / max(float(ratio), 1e-9))
 
 
-def _best_scale(objective: Divergence, embedding: Array) -> float:
+def _best_scale(objective: Divergence, Y: Array, dims: int) -> float:
     """Roughly the factor, 1 or less, that gives the map its lowest loss."""
-    scale, loss = 1.0, objective.loss(embedding)
-    while scale > 0.02 and (smaller := objective.loss(0.6 * scale * embedding)) < loss:
+    scale, loss = 1.0, objective.loss_at(Y, dims)
+    while scale > 0.02 and (smaller := objective.loss_at(0.6 * scale * Y, dims)) < loss:
         scale, loss = 0.6 * scale, smaller
     return scale

@@ -34,7 +34,7 @@ class GaussianDivergence(Divergence):
         self.joint = joint
 
     def repulsion(self, Y: Array, dims: int) -> tuple[Array, float]:
-        n = self.n_rows
+        n = self.n_points
         log_Z, push = np.empty(n, np.float32), np.empty_like(Y)
         over_blocks(gaussian_log_sums, n, self._pair_block, Y, log_Z, n_jobs=self.n_jobs)
         if self.joint:

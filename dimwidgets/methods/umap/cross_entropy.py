@@ -26,14 +26,15 @@ LONGEST_STEP = 0.5  # per epoch; similarity falls to a half over a distance of a
 class CrossEntropy:
     """The loss that UMAP's sampling minimises on average, as a function of the map.
 
-    `estimator.py` gives the formulas, and the symbols w, q and c.
+    `estimator.py` gives the formulas, and the symbols w, q and c. A map `Y` has one row for each axis,
+    and one column for each distinct row of the data.
     """
 
     def __init__(self, graph: FuzzyGraph, min_dist: float, repulsion: float, n_jobs: int | None) -> None:
         self.graph, self.n_jobs = graph, n_jobs
         self.a, self.b = fit_curve(min_dist)
         self._curve = np.float32(self.a), np.float32(self.b)
-        W = graph.weights
+        W = graph.edges
         self._edges = W.indptr.astype(np.int64), W.indices.astype(np.uint32), W.data
         self._degrees: Array = W.sum(axis=1)
         self._mass = float(self._degrees.sum(dtype=float))
@@ -43,7 +44,7 @@ class CrossEntropy:
 
     def loss(self, embedding: Array) -> float:
         """Exact up to 2,000 rows; above, each row's sum over j is estimated from a fixed sample."""
-        Y, count = _by_axis(embedding), min(self._n, max(32, LOSS_PAIRS // self._n))
+        Y, count = self.by_axis(embedding), min(self._n, max(32, LOSS_PAIRS // self._n))
         order, firsts = self.draw(np.random.RandomState(0), count)
         inputs = Y, self._edges, self._c, self._shuffled(Y, order), firsts, count, *self._curve
         total = sum(over_blocks(cross_entropy, self._n, self._block, *inputs, n_jobs=self.n_jobs))
@@ -54,17 +55,25 @@ class CrossEntropy:
 
     def explain(self, embedding: Array, row: int) -> Explanation:
         """The row's σ, its w and q as shares, and the exact forces on it."""
-        check_number("row", row, 0, self._n - 1, whole=True)
-        Y, row, everyone = _by_axis(embedding), int(row), np.arange(self._n)
+        check_number("row", row, 0, len(embedding) - 1, whole=True)
+        sigma, copies = float(self.graph.sigmas[row]), self.graph.copies
+        Y, row, everyone = self.by_axis(embedding), int(copies.groups[row]), np.arange(self._n)
         pull, push = np.zeros_like(Y), np.zeros_like(Y)
         attract(row, row + 1, Y, self._edges, *self._curve, pull)
         shuffled = self._shuffled(Y, everyone)
         repel(row, row + 1, Y, self._c, shuffled, np.zeros_like(everyone), self._n, *self._curve, push)
-        squared = np.square(embedding - embedding[row], dtype=float).sum(axis=1)
+        squared = np.square(Y - Y[:, [row]], dtype=float).sum(axis=0)
         q = (everyone != row) / (1 + self.a * (squared + SOFTENING) ** self.b)
-        p = self.graph.weights[[row]].toarray()[0].astype(float)
+        p = self.graph.edges[[row]].toarray()[0].astype(float)
         forces = (force[:, row].astype(float) / self._mass for force in (pull, push))
-        return Explanation(float(self.graph.sigmas[row]), p / p.sum(), q / q.sum(), *forces)
+        return Explanation(sigma, copies.shares(p), copies.shares(q), *forces)
+
+    def by_axis(self, embedding: Array) -> Array:
+        return np.array(embedding[self.graph.copies.firsts].T, np.float32, order="C")
+
+    def as_map(self, Y: Array) -> Array:
+        """One line for each row of the data, in which copies share their point."""
+        return np.asarray(np.ascontiguousarray(Y.T).take(self.graph.copies.groups, axis=0))
 
     def curvatures(self) -> Array:
         """For each point, the most pull per unit of distance that its edges can give: a preconditioner."""
@@ -113,8 +122,8 @@ def anneal(objective: CrossEntropy, start: Frame, max_iter: int, random: Any) ->
     All points move at once, on forces from the map as it was. That is what makes the result independent
     of the threads, and with momentum it makes the motion smooth.
     """
-    Y = _by_axis(start.embedding)
-    yield UMAPFrame(start.iteration, Y.T, objective)
+    Y = objective.by_axis(start.embedding)
+    yield UMAPFrame(start.iteration, objective.as_map(Y), objective)
     n, epochs = Y.shape[1], max_iter - start.iteration
     velocity, count = np.zeros_like(Y), min(n, NEGATIVE_SAMPLES)
     order, firsts = objective.draw(random, count)
@@ -125,8 +134,4 @@ def anneal(objective: CrossEntropy, start: Frame, max_iter: int, random: Any) ->
         firsts[firsts >= n] -= n
         schedule = min(1.0, (epoch + 1) / WARM_UP) * (1 - epoch / epochs)
         advance(0, n, Y, velocity, force, schedule * rates, np.float32(MOMENTUM), np.float32(LONGEST_STEP))
-        yield UMAPFrame(start.iteration + epoch + 1, Y.T, objective)
-
-
-def _by_axis(embedding: Array) -> Array:
-    return np.array(embedding.T, np.float32, order="C")
+        yield UMAPFrame(start.iteration + epoch + 1, objective.as_map(Y), objective)

@@ -24,7 +24,7 @@ from dimwidgets.kernels.threads import over_blocks
 from dimwidgets.kernels.umap import place
 from dimwidgets.methods.base.embedding import Embedding
 from dimwidgets.methods.base.frames import Frame
-from dimwidgets.methods.base.inputs import as_new_rows, check_number, check_size
+from dimwidgets.methods.base.inputs import check_number, check_size
 from dimwidgets.methods.base.starts import given_start
 from dimwidgets.methods.fuzzy import FuzzyGraph, neighbourhood_size
 from dimwidgets.methods.neighbours import Neighbours
@@ -42,7 +42,7 @@ class UMAP(Embedding):
     Parameters
     ----------
     n_neighbors : int, default=15
-        The size of a row's neighbourhood, counting the row itself; at most all rows are used.
+        The size of a row's neighbourhood, counting the row itself; at most all distinct rows are used.
     min_dist : float from 0 to 1, default=0.1
         Below this distance in the map, points count as fully similar. Larger values loosen the clusters.
     n_components : int from 1 to 100, default=2
@@ -120,7 +120,7 @@ class UMAP(Embedding):
         check_number("min_dist", self.min_dist, 0, 1)
         check_number("repulsion_strength", self.repulsion_strength, 0, 1000)
         neighbours = Neighbours.of(X, self.metric, self.n_jobs)
-        neighbourhood_size(self.n_neighbors, neighbours.n_rows)
+        neighbourhood_size(self.n_neighbors, neighbours)
         random = check_random_state(self.random_state)
         given = given_start(start, self.init, INITS, (neighbours.n_rows, self.n_components), random)
         if start is None and given is not None and np.abs(given.embedding).max() > LARGEST_START:
@@ -133,14 +133,16 @@ class UMAP(Embedding):
         A row that equals a fitted row gets that row's place. With metric="precomputed", X holds the
         distances from each new row to the fitted rows.
         """
-        rows = as_new_rows(self, X)
-        indices, squared = self._graph.neighbours.query(rows, self.n_neighbors_)
-        placed = np.empty((len(rows), self.embedding_.shape[1]), np.float32)
+        rows, fitted = self._new_rows(X), self.embedding_[self._graph.copies.firsts]
+        indices, squared = self._graph.neighbours.distinct.query(rows, self.n_neighbors_)
+        placed = np.empty((len(indices), fitted.shape[1]), np.float32)
         weights, curve = self._graph.weigh(squared)[0], np.array([self.a_, self.b_], np.float32)
-        over_blocks(
-            place, len(rows), 512, self.embedding_, indices, weights, *curve, placed, n_jobs=self.n_jobs
-        )
-        return np.where(squared[:, :1] == 0, self.embedding_[indices[:, 0]], placed)
+        over_blocks(place, len(indices), 512, fitted, indices, weights, *curve, placed, n_jobs=self.n_jobs)
+        return np.where(squared[:, :1] == 0, fitted[indices[:, 0]], placed)
+
+    @property
+    def graph_(self) -> Any:
+        return self._graph.weights
 
     def _run(self, neighbours: Neighbours, start: Frame | None, random: Any) -> Iterator[UMAPFrame]:
         graph = FuzzyGraph(neighbours, self.n_neighbors, n_jobs=self.n_jobs)
@@ -148,19 +150,19 @@ class UMAP(Embedding):
         yield from anneal(objective, start or Frame(0, self._first_map(graph, random)), self.max_iter, random)
 
     def _first_map(self, graph: FuzzyGraph, random: Any) -> Array:
-        noise = random.standard_normal((graph.neighbours.n_rows, self.n_components))
         if self.init == "random":
-            return _at_map_scale(noise)
-        points = graph.neighbours.principal_scores(self.n_components)
+            return _at_map_scale(random.standard_normal((graph.neighbours.n_rows, self.n_components)))
+        points = graph.neighbours.distinct.principal_scores(self.n_components)
         if self.init == "spectral":
-            points = spectral_layout(graph.weights, points)
-        return np.asarray(_at_map_scale(points) + 1e-3 * noise)  # no force would lift a flat start
+            points = spectral_layout(graph.edges, points)
+        noise = 1e-3 * random.standard_normal(points.shape)  # no force would lift a flat start
+        return np.asarray((_at_map_scale(points) + noise)[graph.copies.groups])
 
     def _keep(self, last: UMAPFrame) -> None:
         self.loss_ = last.loss
         self.embedding_ = last.embedding
         graph = self._graph = last.objective.graph
-        self.graph_, self.rhos_, self.sigmas_ = graph.weights, graph.rhos, graph.sigmas
+        self.rhos_, self.sigmas_ = graph.rhos, graph.sigmas
         self.a_, self.b_, self.n_neighbors_ = last.objective.a, last.objective.b, graph.n_neighbors
 
 

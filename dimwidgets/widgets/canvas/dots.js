@@ -2,9 +2,11 @@
 
 export const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
 
-/** Far dots first, so that near ones cover them. */
-export function depthOrder({ depth }) {
-  return depth && Uint32Array.from(depth.keys()).sort((a, b) => depth[a] - depth[b]);
+/** The mark's own order; in three dimensions far dots first, so that near ones cover them. */
+export function drawingOrder({ order }, { depth, length }) {
+  if (!depth && order) return order;
+  const all = Array.from(order ?? Array(length / 2).keys());
+  return depth ? all.sort((a, b) => depth[a] - depth[b]) : all;
 }
 
 /** `share` is out of 256. Blue and red are far enough apart in the number to be mixed in one product. */
@@ -14,15 +16,14 @@ function blend(under, over, share) {
   return 0xff000000 | (blueRed & 0xff00ff) | (green & 0xff00);
 }
 
-export function stampDots(context, box, ratio, pixels, diameter, palette, codes, opacity) {
+export function stampDots(context, box, ratio, pixels, order, diameterOf, palette, codes, opacity) {
   const [left, top, width, height] = [box.left, box.top, box.width, box.height].map((v) => Math.round(v * ratio));
   const image = context.getImageData(left, top, width, height);
   const data = new Int32Array(image.data.buffer); // one number a pixel: alpha, blue, green, red
   const colours = Int32Array.from(palette.map(channels), ([red, green, blue]) => (blue << 16) | (green << 8) | red);
-  const reach = (diameter * ratio) / 2 + 0.5; // half a pixel of soft edge
-  const order = depthOrder(pixels);
-  for (let n = 0; n < pixels.length / 2; n++) {
-    const k = order ? order[n] : n;
+  for (let n = 0; n < order.length; n++) {
+    const k = order[n];
+    const reach = (diameterOf(k) * ratio) / 2 + 0.5; // half a pixel of soft edge
     const x = pixels[2 * k] * ratio - left - 0.5, y = pixels[2 * k + 1] * ratio - top - 0.5;
     if (!(x > -reach && y > -reach && x < width + reach && y < height + reach)) continue;
     const colour = colours[codes ? codes[k] : 0];

@@ -1,6 +1,6 @@
 // One painter for each kind of mark in drawing/marks.py.
 
-import { depthOrder, stampDots } from "./dots.js";
+import { drawingOrder, stampDots } from "./dots.js";
 import { imageOf } from "./images.js";
 import { placeItems } from "./placement.js";
 
@@ -58,14 +58,16 @@ const PAINTERS = {
     if (mark.drag && held?.mark === mark.drag) pixels.set([held.px, held.py], 2 * held.index);
     if (mark.rows || mark.tips || mark.drag) surface.targets.push({ mark, pixels });
     const size = mark.size * scale * (mark.size < 7 ? Math.min(viewport.zoom ** 0.3, 7 / mark.size) : 1);
-    if (pixels.length / 2 > MANY_DOTS && !mark.hollow) {
-      return stampDots(context, viewport.box, surface.ratio, pixels, size, palette, codes, mark.opacity);
+    const sizeOf = (k) => (mark.sizes ? (size * mark.sizes[k]) / mark.size : size);
+    const order = drawingOrder(mark, pixels);
+    if (order.length > MANY_DOTS && !mark.hollow) {
+      return stampDots(context, viewport.box, surface.ratio, pixels, order, sizeOf, palette, codes, mark.opacity);
     }
     context.lineWidth = 1.6 * scale;
-    for (const k of depthOrder(pixels) ?? Array(pixels.length / 2).keys()) {
+    for (const k of order) {
       context.fillStyle = context.strokeStyle = colourOf(k);
       context.beginPath();
-      context.arc(pixels[2 * k], pixels[2 * k + 1], size / 2, 0, 2 * Math.PI);
+      context.arc(pixels[2 * k], pixels[2 * k + 1], sizeOf(k) / 2, 0, 2 * Math.PI);
       mark.hollow ? context.stroke() : context.fill();
     }
   },

@@ -1,10 +1,21 @@
 // @ts-check
 // What is known of the point under the pointer.
 
-/** @import { Facts, Hit } from "./types.js" */
+/** @import { Coordinates, Facts, Hit } from "./types.js" */
 
 import { element, refill, update } from "./dom.js";
 import { imageOf } from "./images.js";
+
+/** How many points lie where this one does, to the precision at which they were sent.
+ * @param {Coordinates} xy @param {number} index */
+function countAt(xy, index) {
+  const [count, width] = xy.shape;
+  const own = xy.slice(index * width, (index + 1) * width);
+  const slack = 1e-7 * Math.hypot(...own) + 1e-14;
+  let found = 0;
+  for (let k = 0; k < count; k++) found += +own.every((value, axis) => Math.abs(xy[k * width + axis] - value) <= slack);
+  return found;
+}
 
 export class Tooltip {
   /** @type {Facts["images"]} */
@@ -24,6 +35,8 @@ export class Tooltip {
   show({ mark, index, row }, { names, labels, images }, at) {
     const { node } = this;
     const lines = row === null ? [mark.tips?.[index]] : [names?.[row] ?? `row ${row}`, labels?.[row]];
+    const others = mark.sizes ? countAt(mark.xy, index) - 1 : 0;
+    if (others) lines.push(`and ${others.toLocaleString("en")} more on this point`);
     update(node, { hidden: !lines[0] });
     if (node.hidden) return;
     if (images !== this.images) node.signature = null;

@@ -1,0 +1,37 @@
+"""Data without clusters that is otherwise like the user's. What its map shows too is no evidence of any."""
+
+import numpy as np
+from scipy.spatial.distance import pdist, squareform
+
+from dimwidgets.arrays import Array
+from dimwidgets.datasets import Dataset
+from dimwidgets.kernels.threads import serial_blas
+from dimwidgets.methods.axes import principal_axes
+from dimwidgets.methods.mds.classical import classical_map
+from dimwidgets.methods.mds.pairs import Pairs
+
+SCALED_DIMENSIONS = 50
+
+
+def shuffled(data: Dataset, random: np.random.Generator) -> Array:
+    """Each column, or all distances, in random order: the same values, and no relation between them."""
+    if data.is_dissimilarity:
+        return np.asarray(squareform(random.permutation(squareform(data.X, checks=False))))
+    return random.permuted(data.X, axis=0)
+
+
+def gaussian(data: Dataset, random: np.random.Generator) -> Array:
+    """One Gaussian cloud with the data's mean and covariance; for distances, with those of classical scaling.
+
+    Shuffling also destroys plain correlation, so any long cloud beats it, with clusters or without.
+    """
+    X = data.X
+    if data.is_dissimilarity:
+        X = classical_map(Pairs(X, "precomputed"), min(len(X) - 1, SCALED_DIMENSIONS))
+    variances, axes, _ = principal_axes(X)
+    with serial_blas():
+        cloud = X.mean(axis=0) + random.standard_normal((len(X), len(axes))) * np.sqrt(variances) @ axes
+    return np.asarray(squareform(pdist(cloud)) if data.is_dissimilarity else cloud)
+
+
+NULLS = {"shuffled columns": shuffled, "one Gaussian cloud": gaussian}
