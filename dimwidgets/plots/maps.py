@@ -46,11 +46,12 @@ def map_panel(
     title: str = "",
     axes: bool = False,
     drag: str = "",
+    sizes: Array | None = None,
 ) -> Panel:
     """`xy` has two or three columns, as from `drawable`."""
     opacity = 0.9 if len(xy) < 3000 else 0.7
     marks: list[Mark] = [box_edges(xy)] if xy.shape[1] == 3 else []
-    marks.append(Points(xy, rows=all_rows(len(xy)), drag=drag, colour=colour, opacity=opacity))
+    marks.append(Points(xy, rows=all_rows(len(xy)), drag=drag, sizes=sizes, colour=colour, opacity=opacity))
     if images is not None:
         marks.append(Thumbnails(xy, images, colour=colour, fits=False))
     if names is not None:

@@ -27,15 +27,20 @@ def with_stacks(panel: Panel, n_rows: int) -> Panel:
     return replace(panel, marks=marks)
 
 
+def has_stacks(xy: Array) -> bool:
+    return not np.diff(np.sort(_places(xy))).all()
+
+
 def _stacked(dots: Points, n_rows: int, kind: str) -> Points:
-    places = _places(dots.xy)
-    if np.diff(np.sort(places)).all():
-        return replace(dots, order=shuffle(len(places)))
-    _, stacks, counts = np.unique(places, return_inverse=True, return_counts=True)
-    diameters = np.sqrt(dots.size**2 + (counts - 1) * min(dots.size**2, ALL_ROWS_SIZE**2 / n_rows))
+    own, order = dots.sizes, shuffle(len(dots.xy))
+    if not has_stacks(dots.xy):
+        return replace(dots, order=order if own is None else order[np.argsort(-own[order])])
+    _, firsts, stacks, counts = np.unique_all(_places(dots.xy))
+    alone = dots.size if own is None else own[firsts]
+    diameters = np.sqrt(alone**2 + (counts - 1) * min(dots.size**2, ALL_ROWS_SIZE**2 / n_rows))
     codes = np.zeros_like(stacks) if isinstance(dots.colour, str) else dots.colour.codes
     # Large discs first, so that they cover no small ones; and in each disc the outer ring first.
-    order = np.lexsort((codes, shuffle(len(counts))[stacks], -counts[stacks]))
+    order = np.lexsort((codes, shuffle(len(counts))[stacks], -diameters[stacks]))
     stacks, codes = stacks[order], codes[order]
     is_new = np.r_[True, np.diff(stacks) != 0]
     outside = np.arange(len(order)) - np.flatnonzero(is_new)[is_new.cumsum() - 1]
@@ -43,7 +48,7 @@ def _stacked(dots: Points, n_rows: int, kind: str) -> Points:
     sizes[order] = diameters[stacks] * np.sqrt(1 - outside / counts[stacks])
     rings = order[is_new | np.r_[True, codes[1:] != codes[:-1]]]
     opacity = 1 if dots.opacity > FADED else dots.opacity  # rings would show through each other
-    key = kind and f"largest {kind}: {counts.max():,} rows"
+    key = kind and f"up to {counts.max():,} rows in a {kind}"
     return replace(dots, order=rings, sizes=sizes, opacity=opacity, label=key)
 
 

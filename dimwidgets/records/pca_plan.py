@@ -8,11 +8,12 @@ import numpy as np
 
 from dimwidgets.arrays import Array
 from dimwidgets.drawing.colours import RED
-from dimwidgets.drawing.marks import Mark, Points, Segments
+from dimwidgets.drawing.marks import Points, Segments
 from dimwidgets.drawing.scene import Layout, Panel, Scene
 from dimwidgets.methods.base.frames import Frame
 from dimwidgets.plots import components
 from dimwidgets.plots.maps import drawable
+from dimwidgets.plots.stacks import has_stacks
 from dimwidgets.records.lens import Lens
 from dimwidgets.records.plan import Plan
 from dimwidgets.records.ranks import RankFrame, ranks_of
@@ -21,7 +22,7 @@ from dimwidgets.records.runs import Run
 
 GALLERY = 4  # pictures in a row; there are two rows of originals, each with its rebuilt row
 FILM_RANKS = 40
-DOT_SIZES = np.linspace(0.55, 1.75, 9)  # of the usual size, from nothing left out to an average row's all
+DOT_SIZES = (0.55, 1.75)  # of the usual size, from nothing left out to an average row's all
 MOST_THREADS = 400
 
 
@@ -70,7 +71,10 @@ class PCAPlan(Plan):
         judged = (
             f"judged on {len(ranks.judged_rows):,} rows" if len(ranks.judged_rows) < len(ranks.scores) else ""
         )
-        first = joined(explained, "a larger dot has more left out", flaws, self.remarks(shot))
+        sizes = "a larger dot has more left out" + ", or more rows" * has_stacks(
+            drawable(frame.embedding[:, :2])
+        )
+        first = joined(explained, sizes, flaws, self.remarks(shot))
         return f"{first}\n{joined(error, self.scores(shot, 0), judged)}"
 
     def _false_pairs(self, shot: Shot) -> Array | None:
@@ -86,9 +90,9 @@ class PCAPlan(Plan):
         ranks, rank, data = lens.frame.ranks, lens.frame.iteration, self.subject.data
         xy = drawable(lens.frame.embedding[:, :2])
         is_judged = lens.look.colour == "faithfulness" or lens.look.focus is not None
-        panel = lens.map(xy, ranks.truth if is_judged else None, axes=True)
-        dots, *marks = panel.marks
-        marks[:0] = _sized(dots, ranks.unexplained(rank))
+        sizes = Points(xy).size * np.interp(np.sqrt(ranks.unexplained(rank)), (0, 1), DOT_SIZES)
+        panel = lens.map(xy, ranks.truth if is_judged else None, axes=True, sizes=sizes)
+        marks = list(panel.marks)
         if false is not None:
             marks.append(Points(xy[false[:, 0]], 8, hollow=True, colour=RED, label="false nearest neighbour"))
         elif data.feature_names and data.images is None:
@@ -120,16 +124,3 @@ def _cloud(lens: Lens, false: Array) -> Panel:
     first, second = false[:: 1 + len(false) // MOST_THREADS].T
     threads = Segments(xyz[first], xyz[second], colour=RED, opacity=0.6)
     return replace(panel, marks=[*panel.marks, threads], width=1.7, name="cloud")
-
-
-def _sized(dots: Any, unexplained: Array) -> list[Mark]:
-    """The dots in groups of one size each, the largest underneath."""
-    steps = np.minimum(np.sqrt(unexplained) * (len(DOT_SIZES) - 1), len(DOT_SIZES) - 1).round().astype(int)
-    marks: list[Mark] = []
-    for step in np.unique(steps)[::-1]:
-        rows = np.flatnonzero(steps == step)
-        colour = dots.colour if isinstance(dots.colour, str) else dots.colour.take(rows)
-        marks.append(
-            replace(dots, xy=dots.xy[rows], rows=rows, size=dots.size * DOT_SIZES[step], colour=colour)
-        )
-    return marks

@@ -41,5 +41,5 @@ def test_an_explorer_says_how_many_lie_on_a_point_and_what_that_does_to_the_perp
     X = np.random.default_rng(0).integers(2, size=(400, 4))
     scene = TSNEExplorer(X, perplexity=30, max_iter=20).run().scene()
     most = np.unique(X, axis=0, return_counts=True)[1].max()
-    assert scene.panels[0].marks[0].label == f"largest dot: {most} rows"
+    assert scene.panels[0].marks[0].label == f"up to {most} rows in a dot"
     assert "perplexity held to 5, as only 16 rows differ" in scene.caption

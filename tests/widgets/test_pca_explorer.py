@@ -5,7 +5,7 @@ from PIL import Image
 
 from dimwidgets import PCA, datasets, quality
 from dimwidgets.demos import demo
-from dimwidgets.drawing.marks import Picture, Points
+from dimwidgets.drawing.marks import Picture
 from dimwidgets.widgets import PCAExplorer
 from tools.driving import FakeBrowser
 
@@ -13,11 +13,7 @@ DIGITS = datasets.load("digits").sample(300)
 
 
 def dot_sizes(view):
-    sizes = np.zeros(len(view.data.X))
-    for mark in view.scene().panels[0].marks:
-        if isinstance(mark, Points) and mark.rows is not None:
-            sizes[mark.rows] = mark.size
-    return sizes
+    return view.scene().panels[0].marks[0].sizes
 
 
 def pictures(view):

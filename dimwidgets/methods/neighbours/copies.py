@@ -37,7 +37,8 @@ class Copies:
 
     def by_lot(self, *others: "Copies") -> Array:
         """All row numbers, shuffled in a way that depends on the rows' groups here and in `others`."""
-        return np.lexsort([each.groups for each in (*others, self)]).take(shuffle(len(self.groups)))
+        order: Array = np.lexsort([each.groups for each in (*others, self)])
+        return np.asarray(order[shuffle(len(order))])
 
     def taken(self, near: Array, k: Any) -> Array:
         """How many copies of each of the distinct rows in a line of `near` are among its first `k` rows."""

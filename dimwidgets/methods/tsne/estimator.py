@@ -79,6 +79,7 @@ class TSNE(NeighbourEmbedding):
         The dimension of the map: 1, 2 or 3.
     perplexity : float or None, default=None
         The effective number of neighbours, from 1 to n_rows - 1. None means 30, or (n_rows - 1) / 3 if less.
+        Identical rows count as one, and land on one point.
     max_iter : int, default=750
         The number of steps.
     dof : float, default=1.0
@@ -95,7 +96,8 @@ class TSNE(NeighbourEmbedding):
         How the repulsion is summed. "auto" steps by exact sums up to 600 rows and by a tree above that;
         the loss that it reports is exact up to 5,000 rows.
     metric : {"euclidean", "cosine", "precomputed"}, default="euclidean"
-        The cosine distance is 1 - cos. With "precomputed", X is a square matrix of distances, not squared.
+        The cosine distance is 1 - cos. With "precomputed", X is a square matrix of distances, not squared;
+        if it is sparse, its absent pairs are unknown.
     init : {"pca", "random"} or array of shape (n_rows, n_components), default="pca"
         The starting map. An array is used as it is.
     random_state : int, RandomState or None, default=None
