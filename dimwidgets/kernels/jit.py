@@ -1,10 +1,13 @@
 """How every kernel is compiled."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+
+from dimwidgets.kernels.cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -15,14 +18,11 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": _FASTMATH}
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, release the GIL, and keep the machine code on disk.
-
-    The cache does not notice an edit to a helper in another file: delete `__pycache__` after one.
-    """
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # neither the install nor the home folder is writable
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+    """Compile on first use, release the GIL, and keep the machine code on disk."""
+    compiled = numba.njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # neither the install nor the home folder is writable
+        compiled._cache = KernelCache(function)  # where `cache=True` would put numba's own
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
