@@ -45,8 +45,10 @@ def _fulfil(outcome: Future[Result], work: Callable[[], Result]) -> None:
             outcome.set_exception(error)
 
 
-if hasattr(os, "register_at_fork"):  # a forked child inherits the pool but none of its threads
-    os.register_at_fork(after_in_child=_pool.cache_clear)
+def forget_other_threads() -> None:
+    """For a forked child, which has only the thread that forked it."""
+    _pool.cache_clear()
+    serial_blas.sign_off([user for user in serial_blas.users if user.thread != threading.get_ident()])
 
 
 def thread_count(n_jobs: int | None) -> int:
@@ -139,15 +141,20 @@ class _SerialBlas:
                     self.is_serial = True
             yield
         finally:
-            with self.lock:
-                self.users.discard(user)
-                if not self.users:
-                    self.is_serial = False
-                    _set_threads(self.usual)
-                    self.usual = []
+            self.sign_off([user])
+
+    def sign_off(self, users: list["_User"]) -> None:
+        with self.lock:
+            self.users.difference_update(users)
+            if self.usual and not self.users:
+                self.is_serial = False
+                _set_threads(self.usual)
+                self.usual = []
 
 
-class _User: ...
+class _User:
+    def __init__(self) -> None:
+        self.thread = threading.get_ident()
 
 
 def _set_threads(counts: list[int]) -> None:

@@ -1,12 +1,12 @@
 """The similarities P that SNE and t-SNE try to reproduce in the map."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from dimwidgets.arrays import Array
+from dimwidgets.kernels.forks import cached_property
 from dimwidgets.kernels.threads import over_blocks
 from dimwidgets.kernels.tsne.affinities import calibrate, symmetrise
 from dimwidgets.methods.base.inputs import check_number

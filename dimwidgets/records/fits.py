@@ -15,11 +15,12 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.pipeline import Pipeline
 
 from dimwidgets.arrays import Array
+from dimwidgets.kernels.forks import reopened_lock
 from dimwidgets.methods.base.frames import Frame
 from dimwidgets.methods.base.inputs import as_table
 
 # Where numba has neither OpenMP nor TBB, it aborts the process if two threads enter parallel loops.
-_ONE_AT_A_TIME = threading.Lock()
+_ONE_AT_A_TIME = reopened_lock()
 _listener = threading.local()
 
 

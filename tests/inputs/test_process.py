@@ -10,18 +10,24 @@ import sys
 import threading
 import time
 import tracemalloc
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+import numba
 import numpy as np
+import pandas as pd
 import pytest
+from numba.core.compiler_lock import global_compiler_lock
 from scipy import sparse
 from threadpoolctl import threadpool_info
-from tqdm import tqdm
 
 import dimwidgets
-from dimwidgets.kernels.threads import interruptibly
+from dimwidgets.kernels.forks import importing
+from dimwidgets.kernels.threads import interruptibly, serial_blas
 from dimwidgets.methods.base import progress
+from dimwidgets.methods.mds.pairs import Pairs
+from dimwidgets.methods.neighbours import Neighbours
 from tests.inputs.cases import NEIGHBOURLY, STRESSES, X, Y, each, make, outcome, result
 
 HANG = 120  # seconds
@@ -34,6 +40,16 @@ LIMITS = {
     "umap": 1_000_000,
     "nca": 50_000,
     "knn": 1_000_000,
+}
+SHARED_SEARCH = Neighbours(X)
+HELD = {
+    "BLAS's limit": serial_blas,
+    "BLAS's lock": lambda: serial_blas.lock,
+    "the compiler": lambda: global_compiler_lock,
+    "an import": lambda: importing,
+    "a bar": progress._Bar.get_lock,
+    "the global seed": lambda: np.random.get_bit_generator().lock,
+    "a search": lambda: SHARED_SEARCH._lock,
 }
 
 forks = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks safely after using BLAS.")
@@ -53,6 +69,53 @@ def in_a_fork(work):
 def test_a_forked_child_fits_as_its_parent_did(name):
     expected = result(name, *LARGER, max_iter=5)
     in_a_fork(lambda: np.testing.assert_array_equal(result(name, *LARGER, max_iter=5), expected))
+
+
+@contextmanager
+def another_thread_in(block):
+    """It stays there until a fork is under way: this hook runs before all that were registered earlier."""
+    entered, forking = threading.Event(), threading.Event()
+    os.register_at_fork(before=forking.set)
+
+    def stay():
+        entered.set()
+        forking.wait(HANG)
+
+    thread = threading.Thread(target=block, args=[stay])
+    thread.start()
+    entered.wait(HANG)
+    yield
+    thread.join()
+
+
+@forks
+@pytest.mark.parametrize("held", HELD)
+def test_a_child_forked_in_the_middle_of_another_threads_fit_can_fit(held):
+    def hold(stay):
+        with HELD[held]():
+            stay()
+
+    def fit_with_the_usual_threads():
+        assert threadpool_info() == threads
+        assert SHARED_SEARCH.nearest(3)[0].shape == (60, 3)
+        assert numba.njit(lambda: 1)() == 1
+        assert np.isfinite(result("kruskal", pd.DataFrame(X), max_iter=2, init="random")).all()
+
+    result("kruskal", max_iter=2), Neighbours(X).nearest(3)  # or each child would load the kernels
+    threads = threadpool_info()
+    with another_thread_in(hold):
+        in_a_fork(fit_with_the_usual_threads)
+
+
+@forks
+def test_a_child_forked_while_another_thread_packs_distances_can_pack_its_own():
+    def pack(stay):
+        pairs = Pairs(X)
+        pairs._pack = lambda _: stay() or np.ones(1)
+        return pairs.packed
+
+    with another_thread_in(pack):
+        in_a_fork(lambda: Pairs(X).packed)
 
 
 @forks
@@ -122,7 +185,7 @@ def test_too_many_dissimilarities_are_refused_before_anything_is_copied(name):
 def bars(monkeypatch):
     """Progress bars, which the other tests silence, drawn without delay into a string."""
     screen = io.StringIO()
-    monkeypatch.setattr(progress, "tqdm", partial(tqdm, disable=False, file=screen, mininterval=0))
+    monkeypatch.setattr(progress, "_Bar", partial(progress._Bar, disable=False, file=screen, mininterval=0))
     monkeypatch.setattr(progress, "DELAY", 0)
     monkeypatch.setattr("dimwidgets.methods.pca.QUICK_CELLS", 0)
     return screen

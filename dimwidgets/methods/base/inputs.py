@@ -9,6 +9,7 @@ from scipy import sparse
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from dimwidgets.arrays import Array
+from dimwidgets.kernels.forks import importing
 
 MAX_CELLS = 500_000_000  # 4 GB as float64
 
@@ -41,9 +42,10 @@ def as_table(X: Any, *, min_rows: int = 1, keep_float32: bool = False) -> Array:
         X = _as_cells(X)
     dtype = [np.float64, np.float32] if keep_float32 else np.float64
     try:
-        table = check_array(
-            X, accept_sparse=True, dtype=dtype, ensure_all_finite=False, ensure_min_samples=min_rows
-        )
+        with importing:
+            table = check_array(
+                X, accept_sparse=True, dtype=dtype, ensure_all_finite=False, ensure_min_samples=min_rows
+            )
     except ValueError:
         if isinstance(X, np.ndarray) and X.ndim == 2:
             _refuse_text(pd.DataFrame(X))
@@ -67,7 +69,8 @@ def as_new_rows(estimator: Any, X: Any, *, keep_float32: bool = False) -> Array:
     check_is_fitted(estimator)
     check_size(X, type(estimator).__name__, None)
     table = as_table(X, keep_float32=keep_float32)
-    validate_data(estimator, _with_text_header(X, table), reset=False, skip_check_array=True)
+    with importing:
+        validate_data(estimator, _with_text_header(X, table), reset=False, skip_check_array=True)
     _refuse_gaps(table, X)
     return table
 
@@ -75,7 +78,8 @@ def as_new_rows(estimator: Any, X: Any, *, keep_float32: bool = False) -> Array:
 def remember_columns(estimator: Any, X: Any) -> None:
     """Set `n_features_in_` and `feature_names_in_`; call it last, so that a failed fit changes nothing."""
     table = X if hasattr(X, "shape") else np.asarray(X)
-    validate_data(estimator, _with_text_header(X, table), skip_check_array=True)
+    with importing:
+        validate_data(estimator, _with_text_header(X, table), skip_check_array=True)
 
 
 def as_classes(y: Any, n_rows: int, method: str) -> tuple[Array, Array]:
@@ -84,7 +88,8 @@ def as_classes(y: Any, n_rows: int, method: str) -> tuple[Array, Array]:
         raise ValueError(
             f"{method} requires y to be passed, but the target y is None: give each row a label."
         )
-    labels = column_or_1d(y, warn=True)
+    with importing:
+        labels = column_or_1d(y, warn=True)
     check_label_count(labels, n_rows)
     written = (
         np.array(y, object).ravel() if isinstance(y, list | tuple) else labels

@@ -7,8 +7,15 @@ from typing import Any
 
 from tqdm import tqdm
 
+from dimwidgets.kernels.forks import drawing_bars
+
 DELAY = 3.0  # seconds; a shorter fit prints nothing
 TICK = 1.0
+
+
+class _Bar(tqdm):  # type: ignore[type-arg]
+    _lock = drawing_bars
+    monitor_interval = 0  # no thread of tqdm's own: `progress` has one that ticks
 
 
 @contextmanager
@@ -16,7 +23,7 @@ def progress(estimator: Any, iterations: int | None = None) -> Iterator[Any]:
     """A bar to `update`. Its clock ticks by itself, as most of a large fit may pass before iteration 1."""
     look = None if iterations else "{desc}: working [{elapsed}]"
     name, done = type(estimator).__name__, threading.Event()
-    with tqdm(total=iterations, desc=name, bar_format=look, delay=DELAY, miniters=0, leave=False) as bar:
+    with _Bar(total=iterations, desc=name, bar_format=look, delay=DELAY, miniters=0, leave=False) as bar:
 
         def tick() -> None:
             while not done.wait(TICK):

@@ -3,14 +3,13 @@
 The data's inner products B follow from the distances alone: B = -J D² J / 2, where J centres.
 """
 
-from functools import cached_property
-
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 from scipy.sparse.linalg import LinearOperator
 from scipy.spatial.distance import squareform
 
 from dimwidgets.arrays import Array
+from dimwidgets.kernels.forks import cached_property
 from dimwidgets.kernels.mds.pairs import inner_product_squares, shorten_paths, squares_times
 from dimwidgets.kernels.threads import interruptibly, serial_blas
 from dimwidgets.methods.axes import fix_signs, principal_axes, principal_scores

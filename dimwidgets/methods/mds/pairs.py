@@ -1,13 +1,13 @@
 """The dissimilarities that MDS works on, prepared once for any number of runs."""
 
 from collections.abc import Callable, Hashable
-from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from scipy.spatial.distance import squareform
 
 from dimwidgets.arrays import Array
+from dimwidgets.kernels.forks import cached_property
 from dimwidgets.kernels.mds.pairs import join_leaders, pack_distances
 from dimwidgets.kernels.threads import interruptibly, over_blocks, serial_blas
 from dimwidgets.methods.axes import column_means, scatter_matrix

@@ -1,11 +1,11 @@
 """Kruskal's and Sammon's stress. Maps here are `axes`: one row a coordinate, over the data's unit."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from dimwidgets.arrays import Array
+from dimwidgets.kernels.forks import cached_property
 from dimwidgets.kernels.mds.pairs import outside_weights
 from dimwidgets.kernels.mds.stress import metric_stress
 from dimwidgets.kernels.threads import over_blocks

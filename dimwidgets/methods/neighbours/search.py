@@ -1,12 +1,12 @@
 """The neighbour search that t-SNE, SNE, UMAP, kNN and the quality measures share."""
 
-import threading
 from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
 from dimwidgets.arrays import Array
+from dimwidgets.kernels.forks import reopened_lock
 from dimwidgets.kernels.neighbours import Rows, products_to_squared
 from dimwidgets.kernels.threads import over_blocks, serial_blas
 from dimwidgets.methods.axes import column_means, fix_signs, principal_axes, project
@@ -63,7 +63,7 @@ class Neighbours:
         check_choice("metric", metric, METRICS)
         check_size(X, "The neighbour search", None)
         self.metric, self.n_jobs = metric, n_jobs
-        self._lock = threading.RLock()
+        self._lock = reopened_lock()
         self._index: Cells | Tree | None = None
         self._keys = np.empty((0, 0), np.int64)
         self.points: Array | None = None
@@ -205,7 +205,7 @@ class Neighbours:
         return {name: value for name, value in vars(self).items() if name != "_lock"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _lock=threading.RLock())
+        vars(self).update(state, _lock=reopened_lock())
 
 
 def sample_rows(n_rows: int, most: int) -> Array:

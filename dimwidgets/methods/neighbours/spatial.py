@@ -3,7 +3,6 @@
 Both answer with the sorted keys of `kernels.neighbours`, and with the very same ones.
 """
 
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +11,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from dimwidgets.arrays import Array
+from dimwidgets.kernels.forks import cached_property
 from dimwidgets.kernels.neighbours import TILE, Rows, Tiles, measure_candidates, search_tiles
 from dimwidgets.kernels.threads import over_blocks, serial_blas
 

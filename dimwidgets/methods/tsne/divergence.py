@@ -6,12 +6,12 @@ A map `Y` has one row for each axis; see `as_coordinates`.
 """
 
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dimwidgets.arrays import Array
+from dimwidgets.kernels.forks import cached_property
 from dimwidgets.kernels.threads import over_blocks
 from dimwidgets.kernels.tsne.attraction import Edges, attract, attraction_energy, pack
 from dimwidgets.methods.affinities import Affinities
