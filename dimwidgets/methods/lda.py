@@ -27,8 +27,8 @@ class LDA(WithinProjection):
     n_components : int or None, default=None
         The rank: at most one less than the number of classes, which is what None gives.
     shrinkage : "auto" or float from 0 to 1, default="auto"
-        How far the within-class correlations are pulled towards zero. "auto" leaves them alone when
-        there are at least two spare rows (rows less classes) a column, and otherwise estimates the share.
+        How far the within-class correlations are pulled towards zero. "auto" estimates the share, and
+        fades it to 0 at twelve spare rows (rows less classes) a column.
     n_jobs : int or None, default=None
         Threads; None means every core. The result does not depend on it.
 

@@ -53,6 +53,22 @@ def test_shrinkage_lets_three_faces_a_person_generalise():
     assert model.score(X_new, y_new) > KNN(1).fit(X, y).score(X_new, y_new)
 
 
+def test_shrinkage_fades_a_little_with_each_row():
+    X, y = np.random.default_rng(0).normal(size=(260, 20)), np.arange(260) % 2
+    X += 0.5 * y[:, None]
+    by_rows = [LDA().fit(X[:n], y[:n]).shrinkage_ for n in range(36, 260)]
+    assert by_rows[0] > 0.6
+    assert by_rows[-1] == 0
+    assert np.abs(np.diff(by_rows)).max() < 0.2
+
+
+@pytest.mark.parametrize("n", [40, 80, 140])
+def test_shrinkage_spares_a_thin_direction_that_parts_the_classes(n):
+    X, y = np.random.default_rng(n).normal(size=(1000, 12)), np.arange(1000) % 2
+    X[:, 1] = X[:, 0] + 0.05 * X[:, 1] + 0.25 * y  # a second reading, which a treatment raises a little
+    assert make_pipeline(LDA(), KNN(3)).fit(X[:n], y[:n]).score(X[n:], y[n:]) > 0.9
+
+
 def test_shrinkage_on_a_wide_table_matches_the_formula():
     X, y = np.random.default_rng(0).normal(size=(10, 30)), np.arange(10) % 2
     means = np.array([X[y == label].mean(axis=0) for label in (0, 1)])

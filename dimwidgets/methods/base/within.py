@@ -9,10 +9,10 @@ from dimwidgets.arrays import Array
 from dimwidgets.methods.axes import column_means, fix_signs, principal_axes, project
 from dimwidgets.methods.base.inputs import as_classes, as_features, check_number_or_auto, check_size
 from dimwidgets.methods.base.linear import Linear
+from dimwidgets.methods.base.shrinkage import auto_shrinkage
 
 LEAST_SHARE = 1e-3  # of a column's variance that counts as lying within the classes
 LEAST_VARIANCE = 1e-7  # a direction without spread within the classes is stretched far, but finitely
-AMPLE = 2  # spare rows a column, from which on the covariance needs no shrinkage
 
 
 class WithinProjection(Linear):
@@ -58,13 +58,14 @@ class WithinClasses:
         variances = variances * (n - 1) / n
 
         if isinstance(shrinkage, str):
-            shrinkage = _needed_shrinkage(variances, n - len(self.counts), int(self.varies.sum()))
+            means = self._weighted_means() / self.units
+            shrinkage = auto_shrinkage(variances, self.axes, means, n, int(self.varies.sum()))
         self.shrinkage = float(shrinkage)
         self.variances = np.maximum((1 - self.shrinkage) * variances + self.shrinkage, LEAST_VARIANCE)
 
     def discriminants(self, rank: int) -> tuple[Array, Array]:
         """Fisher's directions: the `leading_directions` of the class means."""
-        return self.leading_directions(np.sqrt(self.counts)[:, None] * self.class_means, rank)
+        return self.leading_directions(self._weighted_means(), rank)
 
     def leading_directions(self, rows: Array, rank: int) -> tuple[Array, Array]:
         """The `rank` directions in which the centred `rows` spread most, relative to the classes' spread.
@@ -77,18 +78,13 @@ class WithinClasses:
         directions = fix_signs(self._whiten(axes) * self.varies) / self.units
         return variances / (total or 1), directions
 
+    def _weighted_means(self) -> Array:
+        """Rows M for which MᵀM is the scatter between the classes."""
+        return np.asarray(np.sqrt(self.counts)[:, None] * self.class_means)
+
     def _whiten(self, rows: Array) -> Array:
         """Multiply by the covariance to the power -1/2; across all the axes it is the shrinkage alone."""
         count, p = self.axes.shape
         across = 0.0 if count == p else max(self.shrinkage, LEAST_VARIANCE) ** -0.5
         along = project(rows, np.zeros(p), self.axes, self.n_jobs) * (self.variances**-0.5 - across)
         return across * rows + project(along, np.zeros(count), self.axes.T, self.n_jobs)
-
-
-def _needed_shrinkage(variances: Array, n: int, p: int) -> float:
-    """The oracle-approximating shrinkage of Chen, Wiesel, Eldar and Hero (2010), where rows are scarce."""
-    if n >= AMPLE * p:
-        return 0.0
-    squares, trace = (variances**2).sum(), variances.sum()
-    structure = (n + 1) * (squares - trace**2 / p)
-    return float(min(1, (squares + trace**2) / structure)) if structure > 0 else 1.0

@@ -1,0 +1,54 @@
+"""How far `shrinkage="auto"` pulls the within-class correlations towards zero."""
+
+import numpy as np
+
+from dimwidgets.arrays import Array
+from dimwidgets.methods.axes import project
+
+SCARCE, AMPLE = 2, 12  # spare rows a column: between these, the shrinkage fades to nothing
+DOUBT = (
+    0.2  # the share of Fisher's ratio that shrinkage may cost at one spare row a column; less with more
+)
+LESSER = np.geomspace(1, 1e-6, 100)  # the shares of the shrinkage that are compared
+FLAT = 1e-7  # an axis with less variance holds only rounding
+
+
+def auto_shrinkage(variances: Array, axes: Array, means: Array, n_rows: int, p: int) -> float:
+    """The shrinkage for a within-class correlation matrix of `p` columns, given as its principal axes.
+
+    `means` has each class's mean, times the root of its size.
+    """
+    spare = n_rows - len(means)
+    if spare >= AMPLE * p:
+        return 0.0
+    shrinkage = _oracle(variances, spare, p) * min(1, (AMPLE - spare / p) / (AMPLE - SCARCE))
+    real = variances > FLAT
+    if spare <= p or not real.any():  # too few rows to tell a thin direction from one that none has shown
+        return shrinkage
+    # Shrinkage swamps a thin direction, such as the difference of two like columns.
+    # Where the classes part along one, less is taken.
+    between = (project(means, None, axes) ** 2).sum(axis=0) / n_rows
+    ratios = _fisher_ratios(shrinkage * LESSER, variances[real], between[real], spare, len(means))
+    return float(shrinkage * LESSER[np.argmax(ratios >= (1 - DOUBT * p / spare) * ratios.max())])
+
+
+def _oracle(variances: Array, spare: int, p: int) -> float:
+    """The oracle-approximating shrinkage of Chen, Wiesel, Eldar and Hero (2010)."""
+    squares, trace = (variances**2).sum(), variances.sum()
+    structure = (spare + 1) * (squares - trace**2 / p)
+    return float(min(1, (squares + trace**2) / structure)) if structure > 0 else 1.0
+
+
+def _fisher_ratios(shrinkages: Array, within: Array, between: Array, spare: int, n_classes: int) -> Array:
+    """For each shrinkage, an estimate of Fisher's ratio, between over within the classes, on new rows.
+
+    The fitted rows flatter both. As in generalised cross-validation, new rows spread more by a factor of
+    1 / (1 - degrees of freedom / rows), and a part of the means' distance is their own noise.
+    """
+    s = shrinkages[:, None]
+    weights = 1 / ((1 - s) * within + s)
+    inflation = 1 / (1 - ((1 - s) * within * weights).sum(axis=1) / spare)
+    noise = (n_classes - 1) / spare * inflation * (within * weights).sum(axis=1)
+    signal = np.maximum((between * weights).sum(axis=1) - noise, 0)
+    spread = inflation**2 * (between * within * weights**2).sum(axis=1)
+    return np.asarray(signal**2 / np.where(spread > 0, spread, 1))
