@@ -11,7 +11,7 @@ from weakref import WeakSet
 import numpy as np
 from llvmlite.binding import ffi
 from numba.core.compiler_lock import global_compiler_lock
-from tqdm.std import TqdmDefaultWriteLock
+from tqdm.std import TqdmDefaultWriteLock  # type: ignore[attr-defined]
 
 from dimwidgets.kernels import threads
 
@@ -27,7 +27,7 @@ _AWAITED: list[Any] = [
     importing,
     global_compiler_lock,
     drawing_bars,
-    np.random.get_bit_generator().lock,  # of `random_state=None`
+    np.random.get_bit_generator().lock,  # type: ignore[attr-defined]  # of `random_state=None`
     threads.serial_blas.lock,
     ffi.lib._lock._lock,  # last, as any thread takes it when it frees what numba compiled with
 ]

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import norm
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
@@ -53,13 +54,14 @@ def test_shrinkage_lets_three_faces_a_person_generalise():
     assert model.score(X_new, y_new) > KNN(1).fit(X, y).score(X_new, y_new)
 
 
-def test_shrinkage_fades_a_little_with_each_row():
-    X, y = np.random.default_rng(0).normal(size=(260, 20)), np.arange(260) % 2
-    X += 0.5 * y[:, None]
-    by_rows = [LDA().fit(X[:n], y[:n]).shrinkage_ for n in range(36, 260)]
-    assert by_rows[0] > 0.6
-    assert by_rows[-1] == 0
-    assert np.abs(np.diff(by_rows)).max() < 0.2
+@pytest.mark.parametrize("seed", range(3))
+def test_no_further_row_spoils_the_direction(seed):
+    y = np.arange(250) % 2
+    X = np.random.default_rng(seed).normal(size=(250, 20)) + 0.5 * y[:, None]
+    fits = [LDA().fit(X[:n], y[:n]) for n in range(20, 250)]
+    errors = [norm.sf(abs(fit.components_.sum()) / 4 / np.linalg.norm(fit.components_)) for fit in fits]
+    assert np.diff(errors).max() < 0.03
+    assert fits[-1].shrinkage_ == 0
 
 
 @pytest.mark.parametrize("n", [40, 80, 140])

@@ -25,4 +25,4 @@ def test_rca_makes_the_groups_round_and_puts_the_widest_direction_first():
     Y = RCA(shrinkage=0).fit_transform(WINE.X, groups)
     np.testing.assert_allclose(textbook(14).within_covariance(Y, groups), np.eye(13), atol=1e-9)
     assert (np.diff(Y.var(axis=0)) < 0).all()
-    np.testing.assert_allclose(RCA(2).fit_transform(WINE.X, groups), Y[:, :2], atol=1e-9)
+    np.testing.assert_allclose(RCA(2, shrinkage=0).fit_transform(WINE.X, groups), Y[:, :2], atol=1e-9)

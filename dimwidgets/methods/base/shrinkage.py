@@ -6,9 +6,7 @@ from dimwidgets.arrays import Array
 from dimwidgets.methods.axes import project
 
 SCARCE, AMPLE = 2, 12  # spare rows a column: between these, the shrinkage fades to nothing
-DOUBT = (
-    0.2  # the share of Fisher's ratio that shrinkage may cost at one spare row a column; less with more
-)
+DOUBT = 0.15  # about the share of Fisher's ratio that shrinkage may cost at two spare rows a column
 LESSER = np.geomspace(1, 1e-6, 100)  # the shares of the shrinkage that are compared
 FLAT = 1e-7  # an axis with less variance holds only rounding
 
@@ -29,7 +27,9 @@ def auto_shrinkage(variances: Array, axes: Array, means: Array, n_rows: int, p: 
     # Where the classes part along one, less is taken.
     between = (project(means, None, axes) ** 2).sum(axis=0) / n_rows
     ratios = _fisher_ratios(shrinkage * LESSER, variances[real], between[real], spare, len(means))
-    return float(shrinkage * LESSER[np.argmax(ratios >= (1 - DOUBT * p / spare) * ratios.max())])
+    # The estimates count for nothing at one spare row a column, and nor does a ratio that chance would give.
+    trust, chance = np.exp(-DOUBT * p / (spare - p)), np.sqrt(p * (len(means) - 1)) / spare
+    return float(shrinkage * LESSER[np.argmax(ratios + chance >= trust * (ratios.max() + chance))])
 
 
 def _oracle(variances: Array, spare: int, p: int) -> float:
