@@ -30,16 +30,19 @@ def are_classes(labels: Array) -> bool:
 def matched(y: Any, X: Any) -> Any:
     """A Series of labels in the order of a DataFrame's rows, matched by index as pandas would.
 
-    Other labels go by position. So does a Series if the indexes differ and either only counts its rows.
+    Other labels go by position. So does a Series that cannot be matched, if either index only counts rows.
     """
     if not isinstance(y, pd.Series | pd.DataFrame) or not isinstance(X, pd.DataFrame | pd.Series):
         return y
     if y.index.equals(X.index):
         return y
     absent = X.index[~X.index.isin(y.index)]
-    if y.index.is_unique and X.index.is_unique and absent.empty:
+    y_counts, X_counts = (index.equals(pd.RangeIndex(len(index))) for index in (y.index, X.index))
+    # A count names no row of a table that was joined from several, and picks none from a longer Series.
+    is_accidental = (y_counts and not X.index.is_unique) or (X_counts and len(y) != len(X))
+    if y.index.is_unique and absent.empty and not is_accidental:
         return y.loc[X.index]
-    if any(index.equals(pd.RangeIndex(len(index))) for index in (y.index, X.index)):
+    if y_counts or X_counts:
         return y
     cause = f"it has no label for the row {absent[0]!r}" if len(absent) else "names repeat in another order"
     raise ValueError(

@@ -13,7 +13,7 @@ import numpy as np
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.quality import centred_ranks, excess_ranks, mark_absent
 from dimwidgets.kernels.threads import over_blocks
-from dimwidgets.labels import are_classes
+from dimwidgets.labels import are_classes, matched
 from dimwidgets.methods.base.inputs import as_classes, check_label_count, check_number
 from dimwidgets.methods.knn import vote
 from dimwidgets.methods.neighbours.search import Neighbours, sample_rows
@@ -105,7 +105,7 @@ def distance_correlation(
 def knn_accuracy(embedding: Any, y: Any, n_neighbors: int = 10, per_point: bool = False) -> Any:
     """The share of the rows whose nearest other rows elect their label; a tie goes to the nearest."""
     picture = Neighbours.of(embedding)
-    codes = as_classes(y, picture.n_rows, "knn_accuracy")[1]
+    codes = as_classes(matched(y, embedding), picture.n_rows, "knn_accuracy")[1]
     elected = vote(picture.nearest(n_neighbors)[0], codes, picture.n_jobs)
     return _summary((elected == codes).astype(float), per_point)
 
@@ -127,6 +127,7 @@ def scores(
     data, picture = _searches(X, embedding, metric)
     check_number("n_neighbors", n_neighbors, 1, whole=True)
     if y is not None:
+        y = matched(y, X if hasattr(X, "columns") else embedding)
         check_label_count(y, data.n_rows)
     k = min(n_neighbors, max(1, (data.n_rows - 1) // 2))
     sample: dict[str, Any] = {} if max_rows is None else {"max_rows": max_rows}

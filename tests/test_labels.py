@@ -1,9 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from dimwidgets import quality
 from dimwidgets.datasets import Dataset
 from dimwidgets.drawing.colours import by_label
+from dimwidgets.labels import matched
 
 ROWS = np.arange(200)
 
@@ -26,3 +28,24 @@ def test_data_colours_and_scores_agree_on_what_classes_are(labels, expected):
     assert Dataset(X, labels).has_classes == expected
     assert bool(by_label(labels).names) == expected
     assert ("knn_accuracy" in quality.scores(X, X[:, :2], labels)) == expected
+
+
+@pytest.mark.parametrize(
+    ("rows", "index", "expected"),
+    [
+        ([2, 0, 1], [0, 1, 2], "cab"),
+        ([7, 5], [5, 6, 7], "ca"),
+        ([7, 7, 5], [5, 6, 7], "cca"),
+        ([7, 8, 9], [0, 1, 2], "abc"),
+        ([0, 1, 0], [0, 1, 2], "abc"),
+        ([0, 1], [0, 1, 2], "abc"),
+    ],
+    ids=["shuffled", "a subset", "resampled", "only counted", "joined tables", "too many, to be refused"],
+)
+def test_which_row_each_label_belongs_to(rows, index, expected):
+    assert "".join(matched(pd.Series(list("abc"), index), pd.DataFrame(index=rows))) == expected
+
+
+def test_labels_under_other_names_are_refused():
+    with pytest.raises(ValueError, match="no label for the row 'z'"):
+        matched(pd.Series([1, 2], ["x", "y"]), pd.DataFrame(index=["x", "z"]))

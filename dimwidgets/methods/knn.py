@@ -20,6 +20,8 @@ from sklearn.utils import Tags
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.knn import running_winners
 from dimwidgets.kernels.threads import over_blocks
+from dimwidgets.labels import matched
+from dimwidgets.methods.base.doubts import warn_of_distances
 from dimwidgets.methods.base.inputs import (
     as_classes,
     as_features,
@@ -135,7 +137,8 @@ class KNN(ClassifierMixin, BaseEstimator):
         """Store the rows, and choose K."""
         check_size(X, "KNN", self.MAX_ROWS)
         table = as_features(X)
-        classes, codes = as_classes(y, len(table), "KNN")
+        warn_of_distances(self, X)
+        classes, codes = as_classes(matched(y, X), len(table), "KNN")
         most = self._most_neighbours(len(table))
         tree = True if self.algorithm == "kd_tree" else None
         with progress(self):
@@ -164,9 +167,9 @@ class KNN(ClassifierMixin, BaseEstimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of the rows whose label is predicted."""
-        predicted, labels = self.predict(X), np.asarray(y, dtype=object).ravel()
+        predicted, labels = self.predict(X), np.asarray(matched(y, X), dtype=object).ravel()
         check_label_count(labels, len(predicted))
-        return float(np.average(predicted == labels, weights=sample_weight))
+        return float(np.average(predicted == labels, weights=matched(sample_weight, X)))
 
     def _most_neighbours(self, n: int) -> int:
         check_choice("algorithm", self.algorithm, ALGORITHMS)

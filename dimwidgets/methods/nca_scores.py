@@ -8,6 +8,7 @@ import numpy as np
 from dimwidgets.arrays import Array
 from dimwidgets.kernels import nca as kernels
 from dimwidgets.kernels.threads import over_blocks, serial_blas
+from dimwidgets.labels import matched
 from dimwidgets.methods.axes import column_means, project
 from dimwidgets.methods.base.inputs import as_classes, as_features, check_choice, check_size
 
@@ -24,7 +25,9 @@ LARGEST = 1e15  # a coordinate whose square still fits float32
 def p_correct(embedding: Any, y: Any, *, n_jobs: int | None = None) -> Array:
     """p_i⁺ for each row of a map: the chance that its randomly chosen neighbour has its label."""
     points = _as_points(embedding)
-    return _row_scores(points, as_classes(y, len(points), "NCA")[1], "expected", n_jobs)[0]
+    return _row_scores(points, as_classes(matched(y, embedding), len(points), "NCA")[1], "expected", n_jobs)[
+        0
+    ]
 
 
 def expected_score(embedding: Any, y: Any, *, n_jobs: int | None = None) -> Any:
@@ -40,7 +43,7 @@ def score_maps(score: Callable[[Array, Array], float], embedding: Any, y: Any) -
     """`score(points, class codes)` of one map or of each in a stack, with the input checked only once."""
     if np.ndim(embedding) != 3:
         points = _as_points(embedding)
-        return score(points, as_classes(y, len(points), "The score")[1])
+        return score(points, as_classes(matched(y, embedding), len(points), "The score")[1])
     stack = np.asarray(embedding)
     check_size(stack[0], "The score", MAX_ROWS)
     codes = as_classes(y, stack.shape[1], "The score")[1]
@@ -73,7 +76,7 @@ def objective_and_gradient(
     table, matrix = _as_points(X), as_features(A, min_rows=1, allow_equal=True)
     if matrix.shape[1] != table.shape[1]:
         raise ValueError(f"A has {matrix.shape[1]} columns, but X has {table.shape[1]}.")
-    _, codes = as_classes(y, len(table), "NCA")
+    _, codes = as_classes(matched(y, X), len(table), "NCA")
     return score_matrix(matrix, table - column_means(table), codes, objective, n_jobs)
 
 

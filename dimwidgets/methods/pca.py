@@ -23,6 +23,7 @@ from sklearn.utils.validation import check_is_fitted
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.threads import serial_blas
 from dimwidgets.methods.axes import column_means, principal_axes, project
+from dimwidgets.methods.base.doubts import warn_of_distances
 from dimwidgets.methods.base.inputs import (
     as_features,
     as_new_rows,
@@ -33,6 +34,7 @@ from dimwidgets.methods.base.inputs import (
     remember_columns,
 )
 from dimwidgets.methods.base.progress import progress
+from dimwidgets.methods.base.rounding import without_rounding
 
 FOLDS = 5
 QUICK_CELLS = 10**6  # on fewer, a fit is over too soon to be worth starting a clock
@@ -126,6 +128,8 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         check_size(X, "PCA", None)
         table = as_features(X, keep_float32=True)
         self._check_parameters(*table.shape)
+        warn_of_distances(self, X)
+        table = without_rounding(table, X) if self.standardize or self.whiten else table
         mean, scale = _centre_and_scale(table, self.standardize)
         count = int(self.n_components) if isinstance(self.n_components, Integral) else None
         scaled, centre = ((table - mean) / scale, None) if self.standardize else (table, mean)
@@ -205,6 +209,7 @@ def cross_validation_curve(
     check_size(X, "PCA", None)
     check_number("folds", folds, 2, whole=True)
     table = as_features(X, min_rows=3)
+    table = without_rounding(table, X) if standardize else table
     n, p = table.shape
     mean, scale = _centre_and_scale(table, standardize)
     table = (table - mean) / scale

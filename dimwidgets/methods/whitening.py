@@ -15,6 +15,7 @@ from typing import Any, Self
 import numpy as np
 
 from dimwidgets.methods.axes import column_means, principal_axes
+from dimwidgets.methods.base.doubts import warn_of_distances
 from dimwidgets.methods.base.inputs import (
     as_features,
     check_number,
@@ -24,6 +25,7 @@ from dimwidgets.methods.base.inputs import (
 )
 from dimwidgets.methods.base.linear import Linear
 from dimwidgets.methods.base.progress import progress
+from dimwidgets.methods.base.rounding import without_rounding
 from dimwidgets.methods.base.within import WithinClasses, WithinProjection
 
 FLAT = 1e-12  # a direction with less than this share of the largest variance holds only rounding
@@ -66,7 +68,8 @@ class Whitening(Linear):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Measure the covariance of `X`; `y` is ignored."""
         check_size(X, "Whitening", None)
-        table = as_features(X)
+        table = without_rounding(as_features(X), X)
+        warn_of_distances(self, X)
         mean, scales = column_means(table), column_scales(table)
         with progress(self):
             variances, axes, _ = principal_axes((table - mean) / scales, n_jobs=self.n_jobs)

@@ -41,10 +41,14 @@ class Fit(Frame):
 
     def __init__(self, embedding: Any, has_axes: bool = False, warned: Sequence[str] = ()) -> None:
         super().__init__(0, _as_table(embedding))
-        self.has_axes, self.warned = has_axes, warned
+        self.has_axes, self._warned = has_axes, warned
         self.turn: Array | None = None
         if (bad := np.flatnonzero(~np.isfinite(self.embedding).all(axis=1))).size:
             raise ValueError(f"The map holds NaN or infinity in {bad.size:,} rows, first in row {bad[0]}.")
+
+    @property
+    def warned(self) -> Sequence[str]:
+        return self._warned
 
     def facing(self, before: Array) -> "Fit":
         """This map, turned and mirrored to lie as `before` does; its distances stay as they are.
@@ -96,7 +100,7 @@ def fit(estimator: Any, X: Array, y: Array | None) -> Fit:
     """The estimator gets a copy of `X`, as it may write to it."""
     arguments = (X.copy(), y) if needs_labels(estimator) else (X.copy(),)
     uses_numba = any(hasattr(sys.modules.get(type(part).__module__), "numba") for part in _parts(estimator))
-    with _ONE_AT_A_TIME if uses_numba else nullcontext(), _overheard() as warned:
+    with _ONE_AT_A_TIME if uses_numba else nullcontext(), overheard() as warned:
         if hasattr(estimator, "fit_transform"):
             embedding = estimator.fit_transform(*arguments)
         else:  # openTSNE's `fit` returns the map
@@ -110,7 +114,7 @@ def fit(estimator: Any, X: Array, y: Array | None) -> Fit:
 
 
 @contextmanager
-def _overheard() -> Iterator[list[str]]:
+def overheard() -> Iterator[list[str]]:
     """This thread's warnings, which would land under some other cell. `catch_warnings` is not thread-safe."""
     if getattr(warnings.showwarning, "func", None) is not _note_or_show:
         warnings.showwarning = partial(_note_or_show, warnings.showwarning)

@@ -149,7 +149,7 @@ class Plan(Setup):
                 for run, f in frames
                 if getattr(f, "turn", None) is not None
             ),
-            *(f"{run.name} warns: {text}" for run, frame in frames for text in getattr(frame, "warned", ())),
+            *(f"{run.name} warns: {text}" for run, frame in frames for text in run.doubts(frame)),
         )
 
     def facts(self, shot: Shot) -> RowFacts:

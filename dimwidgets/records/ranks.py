@@ -12,6 +12,7 @@ from dimwidgets.arrays import Array
 from dimwidgets.methods.base.frames import Frame
 from dimwidgets.methods.neighbours.search import Neighbours, sample_rows
 from dimwidgets.methods.pca import PCA
+from dimwidgets.records.fits import overheard
 from dimwidgets.records.runs import FEWEST_SCORED_ROWS
 from dimwidgets.records.subject import Subject
 
@@ -24,7 +25,8 @@ class Ranks:
     def __init__(self, subject: Subject, standardize: bool, whiten: bool) -> None:
         self.pca = pca = PCA(None, standardize, whiten=whiten)
         self._X, self._classes, self._count = subject.data.X, subject.classes, subject.n_neighbors
-        self.scores = pca.fit_transform(subject.data.X)
+        with overheard():  # the caption says it
+            self.scores = pca.fit_transform(subject.data.X)
         self.shares: Array = pca.explained_variance_ratio_
         self.judged_rows = sample_rows(subject.n_rows, JUDGED_ROWS)
         self.knn_errors: dict[int, float] = {}
@@ -34,7 +36,8 @@ class Ranks:
         """The rank that `PCA` would take, or its refusal."""
         if isinstance(n_components, Integral) and 1 <= int(n_components) <= len(self.shares):
             return int(n_components)
-        return int(PCA(n_components, self.pca.standardize).fit(self._X).n_components_)
+        with overheard():
+            return int(PCA(n_components, self.pca.standardize).fit(self._X).n_components_)
 
     def spread(self, count: int) -> list[int]:
         """Up to `count` ranks from the first to the last, closer together at first."""

@@ -8,6 +8,7 @@ from sklearn.base import clone
 
 from dimwidgets import quality
 from dimwidgets.holdout import Split
+from dimwidgets.methods.base.doubts import DISTANCES_AS_FEATURES, reads_distances_as_features
 from dimwidgets.methods.base.frames import Frame, Iterative
 from dimwidgets.methods.mds import MDS
 from dimwidgets.methods.mds.pairs import Pairs
@@ -21,6 +22,7 @@ from dimwidgets.records.record import Frames
 from dimwidgets.records.subject import Subject
 
 FEWEST_SCORED_ROWS = 5
+DECLARE = "If it holds distances, give Dataset(X, is_dissimilarity=True)."
 
 
 def has_steps(estimator: Any) -> bool:
@@ -85,6 +87,15 @@ class Run:
         if (truth := self.truth) is None or self.rows.n_rows < FEWEST_SCORED_ROWS:
             return {}
         return quality.scores(truth, fits.drawn(frame.embedding), self.rows.classes, self.rows.n_neighbors)
+
+    def doubts(self, frame: Frame) -> Sequence[str]:
+        """What `fit` would warn of, since a widget draws frames without it."""
+        data, key = self.rows.data, ("misread", id(self.template))
+        is_misread = not data.is_dissimilarity and self.rows.kept(
+            key, lambda: reads_distances_as_features(self.template, data.X)
+        )
+        others = [text for text in frame.warned if not text.startswith(DISTANCES_AS_FEATURES)]
+        return [f"{DISTANCES_AS_FEATURES} {DECLARE}", *others] if is_misread else others
 
     def steps(self, start: Any, first: int, stop: int) -> Iterator[Frame]:
         """The frames up to `stop`, on from `start` as iteration `first`. Ours check their input at once."""

@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.spatial.distance import pdist
 
 from dimwidgets import SNE, TSNE
+from dimwidgets.methods.base.rounding import constant_columns
 from tests.inputs.cases import (
     ESTIMATORS,
     MAPS,
@@ -25,6 +26,7 @@ from tests.inputs.cases import (
 )
 
 pytestmark = pytest.mark.filterwarnings("error")
+SCALING = ["pca-standardised", "lda", "rca", "whitening", "nca", "nca-diagonal"]
 TRANSFORMING = [name for name in ESTIMATORS if name == "knn" or hasattr(make(name), "transform")]
 COUNTS = np.round(8 * X + 100)
 
@@ -95,6 +97,36 @@ def test_a_far_outlier_leaves_the_other_rows_their_classes(name, distance):
 def test_a_constant_column_changes_no_distance(name, value):
     padded = early(name, np.insert(X, 2, value, axis=1))
     np.testing.assert_allclose(pdist(padded), pdist(early(name)), rtol=0.01, atol=1e-3)
+
+
+def rounded_columns(dtype):
+    """Shares that add up to 1, the same total in large units, and what a sum leaves of its parts."""
+    parts = np.random.default_rng(1).uniform(1, 9, (60, 3)).astype(dtype)
+    total = (parts / parts.sum(axis=1, keepdims=True)).sum(axis=1)
+    columns = np.c_[total, 1000 * total, parts.sum(axis=1) - parts[:, 0] - parts[:, 1] - parts[:, 2]]
+    assert np.ptp(columns, axis=0).all()
+    return columns
+
+
+@each(SCALING)
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_a_column_that_is_constant_but_for_rounding_is_constant(name, dtype):
+    padded = pd.concat([pd.DataFrame(X), pd.DataFrame(rounded_columns(dtype))], axis=1, ignore_index=True)
+    np.testing.assert_allclose(pdist(early(name, padded)), pdist(early(name)), rtol=0.01, atol=1e-3)
+
+
+@each()
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_rows_that_are_equal_but_for_rounding_are_refused(name, dtype):
+    with pytest.raises(ValueError, match="rows are equal"):
+        result(name, rounded_columns(dtype))
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_a_column_with_an_offset_a_tiny_unit_or_few_values_is_not_constant(dtype):
+    x, offset = X[:, 0], 1e4 if dtype is np.float32 else 1e12
+    table = np.c_[x + offset, x * 1e-20, (x > 0) * 1e-20, x > 0, (x > 0) / 2, x * 1e18].astype(dtype)
+    assert not constant_columns(table).any()
 
 
 @each()
@@ -170,6 +202,7 @@ def test_a_tiny_table_gives_the_asked_shape_or_a_refusal(name, shape):
 
 
 @each()
+@pytest.mark.filterwarnings("ignore:The non-metric fit is degenerate")  # these classes lie far apart
 def test_twenty_rows_work_with_the_defaults(name):
     assert agreement(result(name, X[::3], Y[::3]), Y[::3]) >= 0.8
 

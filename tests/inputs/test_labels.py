@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from dimwidgets import KNN, NCA, datasets
+from dimwidgets import KNN, NCA, datasets, quality
+from dimwidgets.methods.nca_scores import expected_score
 from tests.inputs.cases import SUPERVISED, X, Y, agreement, apply, assert_same_shape, each, make, result
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -84,3 +85,17 @@ def test_the_nearest_neighbour_decides_a_tied_vote(labels, k):
     queries = [[0.4], [0.6], [4]]
     assert knn.predict(queries).tolist() == labels
     assert knn.classes_[knn.predict_proba(queries).argmax(axis=1)].tolist() == labels
+
+
+@each(SUPERVISED)
+def test_a_series_of_labels_is_matched_by_its_index(name):
+    table = pd.DataFrame(X, [f"tree {k}" for k in range(60)])
+    labels = pd.Series(Y, table.index).sample(frac=1, random_state=0)
+    np.testing.assert_array_equal(result(name, table, labels, max_iter=3), result(name, max_iter=3))
+
+
+def test_the_scores_match_a_series_too():
+    table, labels = pd.DataFrame(X), pd.Series(Y).sample(frac=1, random_state=0)
+    assert KNN(1).fit(X, Y).score(table, labels) == 1
+    assert quality.scores(table, X, labels)["knn_accuracy"] == quality.knn_accuracy(table, labels) == 1
+    assert expected_score(table, labels) == expected_score(X, Y)

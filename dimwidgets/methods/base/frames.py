@@ -1,6 +1,6 @@
 """An iterative method is a generator of frames."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 
 from dimwidgets.arrays import Array
+from dimwidgets.methods.base.doubts import warn, warn_of_distances
 from dimwidgets.methods.base.inputs import remember_columns
 from dimwidgets.methods.base.progress import progress
 
@@ -30,6 +31,11 @@ class Frame:
         loss = self._loss
         self._loss = value = float(loss() if callable(loss) else loss)
         return value
+
+    @property
+    def warned(self) -> Sequence[str]:
+        """Why this map may mislead. `fit` warns of it, and a widget shows it."""
+        return ()
 
     @property
     def nbytes(self) -> int:
@@ -61,9 +67,11 @@ class Iterative(BaseEstimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Run to the end. After Ctrl-C the estimator is as it was before the call."""
         frames = self.steps(X, y)
+        warn_of_distances(self, X)
         with progress(self, self.max_iter) as bar:
             for last in frames:
                 bar.update(last.iteration - bar.n)
+        warn(last.warned)
         self._keep(last)
         self.n_iter_ = last.iteration
         remember_columns(self, X)

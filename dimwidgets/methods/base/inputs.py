@@ -10,6 +10,8 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.forks import importing
+from dimwidgets.methods.base.rounding import SINGLE
+from dimwidgets.methods.base.rounding import constant_columns as constant_columns
 
 MAX_CELLS = 500_000_000  # 4 GB as float64
 
@@ -59,7 +61,8 @@ def as_features(X: Any, *, min_rows: int = 2, keep_float32: bool = False, allow_
     _refuse_gaps(table, X)
     if allow_equal or len(table) == 1:
         return table
-    if (table[0] == table[-1]).all() and (table.min(0) == table.max(0)).all():
+    are_ends_alike = np.abs(table[0] - table[-1]).max() <= SINGLE * np.abs(table[0]).max()
+    if are_ends_alike and constant_columns(table, X).all():
         raise ValueError(f"All {len(table):,} rows are equal, so there is no structure to find.")
     return table
 
@@ -136,12 +139,6 @@ def check_choice(name: str, value: Any, choices: tuple[Any, ...]) -> None:
     """Refuse a parameter that is not one of `choices`."""
     if isinstance(value, np.ndarray) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
-
-
-def constant_columns(table: Array) -> Array:
-    """Which columns hold one value, but for rounding: shares that add up to 1 do so only to 15 digits."""
-    low, high = table.min(0), table.max(0)
-    return np.asarray(high - low <= 32 * np.finfo(np.float64).eps * np.maximum(-low, high))
 
 
 def column_scales(table: Array) -> Array:

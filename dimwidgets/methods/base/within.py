@@ -6,9 +6,12 @@ import numpy as np
 from scipy import sparse
 
 from dimwidgets.arrays import Array
+from dimwidgets.labels import matched
 from dimwidgets.methods.axes import column_means, fix_signs, principal_axes, project
+from dimwidgets.methods.base.doubts import warn_of_distances
 from dimwidgets.methods.base.inputs import as_classes, as_features, check_number_or_auto, check_size
 from dimwidgets.methods.base.linear import Linear
+from dimwidgets.methods.base.rounding import without_rounding
 from dimwidgets.methods.base.shrinkage import auto_shrinkage
 
 LEAST_SHARE = 1e-3  # of a column's variance that counts as lying within the classes
@@ -30,8 +33,9 @@ class WithinProjection(Linear):
         name = type(self).__name__
         check_size(X, name, None)
         check_number_or_auto("shrinkage", self.shrinkage, 0, 1)
-        table = as_features(X)
-        return table, *as_classes(y, len(table), name)
+        table = without_rounding(as_features(X), X)
+        warn_of_distances(self, X)
+        return table, *as_classes(matched(y, X), len(table), name)
 
 
 class WithinClasses:

@@ -1,7 +1,7 @@
 """One run of MDS: where it starts, and the frames that it yields."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -16,7 +16,7 @@ from dimwidgets.methods.mds.descent import descend
 from dimwidgets.methods.mds.far_rows import far_rows, without_far_rows
 from dimwidgets.methods.mds.nonmetric import SHEPARD_PAIRS, NonMetric
 from dimwidgets.methods.mds.pairs import Pairs
-from dimwidgets.methods.mds.shepard import Shepard, diagram, measure, shepard
+from dimwidgets.methods.mds.shepard import Shepard, diagram, has_collapsed, measure, shepard
 from dimwidgets.methods.mds.stress import Evaluation, Stress
 
 CLASSICAL_STEPS = 20
@@ -24,6 +24,10 @@ SPARE_DIMENSIONS = 3
 SQUEEZE = (1, 0.5, 0.25, 0.1)  # what is left of the spare dimensions before each round of settling
 SETTLING_STEPS = 20
 NUDGE = 1e-3  # of a typical dissimilarity
+COLLAPSED = (
+    "The non-metric fit is degenerate: groups that lie far apart have collapsed to points, so its low stress "
+    'means little. Use stress="kruskal", or map each group by itself.'
+)
 
 
 class MDSFrame(Frame):
@@ -44,6 +48,10 @@ class MDSFrame(Frame):
     @property
     def is_nonmetric(self) -> bool:
         return self._targets is not None
+
+    @property
+    def warned(self) -> Sequence[str]:
+        return [COLLAPSED] if self.is_nonmetric and has_collapsed(self.shepard()) else []
 
     def shepard(self, max_pairs: int = SHEPARD_PAIRS) -> Shepard:
         """Dissimilarities, map distances, targets and row numbers of one fixed sample of the pairs."""

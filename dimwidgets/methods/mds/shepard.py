@@ -25,6 +25,8 @@ STRESSES: dict[str, type[Stress | Strain]] = {
 }
 MAX_ROWS = 20_000
 MAX_NONMETRIC_ROWS = 5_000
+STEEP = 10  # times the rise of the dissimilarities; a sound fit's targets seldom rise 3 times as much
+VISIBLE = 0.05  # of the largest dissimilarity: a narrower group is about a point in the data too
 
 
 class Shepard(NamedTuple):
@@ -82,6 +84,17 @@ def diagram(pairs: Pairs, embedding: Array, size: int, targets: Array | None) ->
     aims = deltas if targets is None else targets.astype(float) * pairs.unit
     order = np.lexsort((aims, deltas))
     return Shepard(deltas[order], distances[order], aims[order], rows[order])
+
+
+def has_collapsed(fit: Shepard) -> bool:
+    """Whether the monotone fit is a step: near 0 for all pairs within groups that the data gives a width."""
+    apart = fit.dissimilarities > 0
+    deltas, targets = fit.dissimilarities[apart], fit.targets[apart]
+    span = max(3, len(deltas) // 50)  # the fewest pairs below the step, and the most within it
+    below, above = slice(span - 1, -span), slice(2 * span - 1, None)
+    is_wide = deltas[below] > VISIBLE * deltas[-1]
+    rise = deltas[above] / deltas[below]
+    return bool(((targets[above] > STEEP * rise * targets[below]) & is_wide).any())
 
 
 def pairs_for(X: Any, stress: str, metric: str, n_jobs: int | None = None) -> Pairs:

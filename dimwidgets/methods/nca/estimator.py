@@ -26,6 +26,7 @@ from sklearn.utils import check_random_state
 
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.threads import serial_blas
+from dimwidgets.labels import matched
 from dimwidgets.methods import nca_scores
 from dimwidgets.methods.axes import project
 from dimwidgets.methods.base.frames import Frame, Iterative
@@ -39,6 +40,7 @@ from dimwidgets.methods.base.inputs import (
 )
 from dimwidgets.methods.base.lbfgs import minimise
 from dimwidgets.methods.base.linear import Linear
+from dimwidgets.methods.base.rounding import without_rounding
 from dimwidgets.methods.nca.starts import Workspace
 from dimwidgets.methods.nca_scores import OBJECTIVES, apply, global_perplexities, perplexities, score_matrix
 
@@ -148,8 +150,8 @@ class NCA(Linear, Iterative):
         """
         check_size(X, "NCA", self.MAX_ROWS)
         self._check_parameters()
-        table = as_features(X)
-        _, codes = as_classes(y, len(table), "NCA")
+        table = without_rounding(as_features(X), X)
+        _, codes = as_classes(matched(y, X), len(table), "NCA")
         p = table.shape[1]
         init = self.init if isinstance(self.init, str) else self._given_matrix(p)
         if start is not None and not (isinstance(start, NCAFrame) and len(start.mean) == p):

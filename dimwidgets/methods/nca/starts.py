@@ -6,6 +6,7 @@ from scipy.linalg import orthogonal_procrustes
 from dimwidgets.arrays import Array
 from dimwidgets.methods.axes import column_means, principal_axes
 from dimwidgets.methods.base.inputs import column_scales
+from dimwidgets.methods.base.rounding import constant_columns
 from dimwidgets.methods.base.within import WithinClasses
 from dimwidgets.methods.nca_scores import apply
 from dimwidgets.methods.neighbours.search import sample_rows
@@ -27,7 +28,7 @@ class Workspace:
         self.codes, self.n_jobs = codes, n_jobs
         ordinary = _ordinary_rows(table, standardize)
         bulk = table[ordinary]
-        self.varies = bulk.min(axis=0) < bulk.max(axis=0)
+        self.varies = ~constant_columns(bulk)
         self.mean, self.units = column_means(bulk), column_scales(bulk)
         if not standardize:
             self.units = np.full_like(self.units, np.sqrt(np.mean(self.units[self.varies] ** 2)))
@@ -104,4 +105,6 @@ def _ordinary_rows(table: Array, standardize: bool) -> Array:
     offsets = (table - middle) / (column_scales(table) if standardize else 1)
     distances = np.linalg.norm(offsets, axis=1)
     ordinary: Array = distances <= OUTLYING * np.quantile(distances, 0.9, method="lower")
-    return ordinary if np.ptp(table[ordinary], axis=0).any() else np.ones_like(ordinary)
+    return (
+        ordinary if ordinary.all() or not constant_columns(table[ordinary]).all() else np.ones_like(ordinary)
+    )
