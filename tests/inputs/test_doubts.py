@@ -61,7 +61,7 @@ def test_the_widgets_name_a_collapse_while_it_is_on_screen():
     assert caption(Compare(table, runs=[nonmetric, MDS()])).count("collapsed") == 1
     view = MDSExplorer(table, stress="nonmetric")
     assert "collapsed" in caption(view)
-    view["stress"] = "kruskal"
+    view.controls["stress"].value = "kruskal"
     assert "collapsed" not in caption(view)
 
 
