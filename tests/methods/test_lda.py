@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import norm
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
@@ -51,6 +52,23 @@ def test_shrinkage_lets_three_faces_a_person_generalise():
     model = make_pipeline(LDA(), KNN(1)).fit(X, y)
     assert 0 < model[0].shrinkage_ < 1
     assert model.score(X_new, y_new) > KNN(1).fit(X, y).score(X_new, y_new)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_further_row_spoils_the_direction(seed):
+    y = np.arange(250) % 2
+    X = np.random.default_rng(seed).normal(size=(250, 20)) + 0.5 * y[:, None]
+    fits = [LDA().fit(X[:n], y[:n]) for n in range(20, 250)]
+    errors = [norm.sf(abs(fit.components_.sum()) / 4 / np.linalg.norm(fit.components_)) for fit in fits]
+    assert np.diff(errors).max() < 0.03
+    assert fits[-1].shrinkage_ == 0
+
+
+@pytest.mark.parametrize("n", [40, 80, 140])
+def test_shrinkage_spares_a_thin_direction_that_parts_the_classes(n):
+    X, y = np.random.default_rng(n).normal(size=(1000, 12)), np.arange(1000) % 2
+    X[:, 1] = X[:, 0] + 0.05 * X[:, 1] + 0.25 * y  # a second reading, which a treatment raises a little
+    assert make_pipeline(LDA(), KNN(3)).fit(X[:n], y[:n]).score(X[n:], y[n:]) > 0.9
 
 
 def test_shrinkage_on_a_wide_table_matches_the_formula():

@@ -9,6 +9,9 @@ from scipy import sparse
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from dimwidgets.arrays import Array
+from dimwidgets.kernels.forks import importing
+from dimwidgets.methods.base.rounding import SINGLE
+from dimwidgets.methods.base.rounding import constant_columns as constant_columns
 
 MAX_CELLS = 500_000_000  # 4 GB as float64
 
@@ -41,9 +44,10 @@ def as_table(X: Any, *, min_rows: int = 1, keep_float32: bool = False) -> Array:
         X = _as_cells(X)
     dtype = [np.float64, np.float32] if keep_float32 else np.float64
     try:
-        table = check_array(
-            X, accept_sparse=True, dtype=dtype, ensure_all_finite=False, ensure_min_samples=min_rows
-        )
+        with importing:
+            table = check_array(
+                X, accept_sparse=True, dtype=dtype, ensure_all_finite=False, ensure_min_samples=min_rows
+            )
     except ValueError:
         if isinstance(X, np.ndarray) and X.ndim == 2:
             _refuse_text(pd.DataFrame(X))
@@ -57,7 +61,8 @@ def as_features(X: Any, *, min_rows: int = 2, keep_float32: bool = False, allow_
     _refuse_gaps(table, X)
     if allow_equal or len(table) == 1:
         return table
-    if (table[0] == table[-1]).all() and (table.min(0) == table.max(0)).all():
+    are_ends_alike = np.abs(table[0] - table[-1]).max() <= SINGLE * np.abs(table[0]).max()
+    if are_ends_alike and constant_columns(table, X).all():
         raise ValueError(f"All {len(table):,} rows are equal, so there is no structure to find.")
     return table
 
@@ -67,7 +72,8 @@ def as_new_rows(estimator: Any, X: Any, *, keep_float32: bool = False) -> Array:
     check_is_fitted(estimator)
     check_size(X, type(estimator).__name__, None)
     table = as_table(X, keep_float32=keep_float32)
-    validate_data(estimator, _with_text_header(X, table), reset=False, skip_check_array=True)
+    with importing:
+        validate_data(estimator, _with_text_header(X, table), reset=False, skip_check_array=True)
     _refuse_gaps(table, X)
     return table
 
@@ -75,7 +81,8 @@ def as_new_rows(estimator: Any, X: Any, *, keep_float32: bool = False) -> Array:
 def remember_columns(estimator: Any, X: Any) -> None:
     """Set `n_features_in_` and `feature_names_in_`; call it last, so that a failed fit changes nothing."""
     table = X if hasattr(X, "shape") else np.asarray(X)
-    validate_data(estimator, _with_text_header(X, table), skip_check_array=True)
+    with importing:
+        validate_data(estimator, _with_text_header(X, table), skip_check_array=True)
 
 
 def as_classes(y: Any, n_rows: int, method: str) -> tuple[Array, Array]:
@@ -84,7 +91,8 @@ def as_classes(y: Any, n_rows: int, method: str) -> tuple[Array, Array]:
         raise ValueError(
             f"{method} requires y to be passed, but the target y is None: give each row a label."
         )
-    labels = column_or_1d(y, warn=True)
+    with importing:
+        labels = column_or_1d(y, warn=True)
     check_label_count(labels, n_rows)
     written = (
         np.array(y, object).ravel() if isinstance(y, list | tuple) else labels
@@ -131,12 +139,6 @@ def check_choice(name: str, value: Any, choices: tuple[Any, ...]) -> None:
     """Refuse a parameter that is not one of `choices`."""
     if isinstance(value, np.ndarray) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
-
-
-def constant_columns(table: Array) -> Array:
-    """Which columns hold one value, but for rounding: shares that add up to 1 do so only to 15 digits."""
-    low, high = table.min(0), table.max(0)
-    return np.asarray(high - low <= 32 * np.finfo(np.float64).eps * np.maximum(-low, high))
 
 
 def column_scales(table: Array) -> Array:

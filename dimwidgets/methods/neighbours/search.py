@@ -1,11 +1,11 @@
 """The neighbour search that t-SNE, SNE, UMAP, kNN and the quality measures share."""
 
-import threading
 from typing import Any, Self
 
 import numpy as np
 
 from dimwidgets.arrays import Array
+from dimwidgets.kernels.forks import reopened_lock
 from dimwidgets.kernels.neighbours import TIE, mark_listed
 from dimwidgets.methods.base.inputs import check_choice, check_number, check_size
 from dimwidgets.methods.neighbours.distances import Distances
@@ -59,7 +59,7 @@ class Neighbours:
         check_choice("metric", metric, METRICS)
         check_size(X, "The neighbour search", None)
         self.metric, self.n_jobs = metric, n_jobs
-        self._lock = threading.Lock()
+        self._lock = reopened_lock()
         self._keys = np.empty((0, 0), np.int64)
         self.distinct = (
             Distances(X, n_jobs)
@@ -161,4 +161,4 @@ class Neighbours:
         return {name: value for name, value in vars(self).items() if name != "_lock"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _lock=threading.Lock())
+        vars(self).update(state, _lock=reopened_lock())
