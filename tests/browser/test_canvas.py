@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from dimwidgets.drawing.colours import RED, Colouring, by_label
 from dimwidgets.drawing.marks import Points
 from dimwidgets.drawing.scene import Panel, RowFacts, Scene
+from dimwidgets.plots.maps import map_panel
+from dimwidgets.plots.stacks import with_stacks
 from dimwidgets.widgets.core import export, frontend
 from dimwidgets.widgets.core.wire import Encoder
 from tools.browser import pixels
@@ -165,3 +167,17 @@ def test_an_exported_page_stops_on_its_resting_scene_and_plays_on_from_there(bro
             page.clock.run_for(4000)
             assert page.locator(".dw-counter").inner_text() == f"{stop} / 5"
             page.locator("[data-icon=play]").click()
+
+
+def test_rows_on_one_point_make_a_disc_whose_tooltip_counts_them(bare):
+    counts = np.array([1, 36, 1])
+    xy = np.repeat([[-1, -0.1], [0, 0], [1, 0.1]], counts, axis=0)
+    panel = map_panel(xy, Colouring(np.repeat([0, 1, 0], counts), ("#0000ff", RED)))
+    areas = []
+    for shown in panel, with_stacks(panel, len(xy)):
+        bare.show(Scene([[shown]]))
+        areas.append(bare.map.evaluate(RED_CENTRE.replace("xs.reduce((sum, x) => sum + x) / ", "")))
+    assert areas[1] > 20 * areas[0]
+    bare.map.hover()
+    expect(bare.page.locator(".dw-tooltip")).to_contain_text("and 35 more on this point")
+    expect(bare.page.locator(".dw-heading")).to_contain_text("up to 36 rows in a dot")

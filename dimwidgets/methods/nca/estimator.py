@@ -43,6 +43,7 @@ from dimwidgets.methods.base.linear import Linear
 from dimwidgets.methods.base.rounding import without_rounding
 from dimwidgets.methods.nca.starts import Workspace
 from dimwidgets.methods.nca_scores import OBJECTIVES, apply, global_perplexities, perplexities, score_matrix
+from dimwidgets.methods.neighbours.copies import Copies, copies_of_rows
 
 INITS = ("auto", "lda", "pca", "identity", "random", "wide")
 WIDE_STEPS, WIDE_SHARE = 70, 0.7  # the wide matrix is kept for so many steps, or this share of max_iter
@@ -204,7 +205,7 @@ class NCAFrame(Frame):
         self, iteration: int, run: "_Run", A: Array, loss: float | Callable[[], float], wide: Array | None
     ) -> None:
         space = run.space
-        super().__init__(iteration, apply(A, space.rows, space.n_jobs), loss)
+        super().__init__(iteration, apply(A, space.rows, space.n_jobs).take(run.places, axis=0), loss)
         self.mean, self.penalty = space.mean.copy(), run.penalty
         self._weights: Array = A * space.varies / space.units
         self._wide = None if wide is None else wide / space.units
@@ -233,8 +234,11 @@ class _Run:
 
     def frames(self, table: Array, codes: Array, start: NCAFrame | None) -> Iterator[NCAFrame]:
         nca = self.nca
+        # Where the objective is flat, even the rounding of a sum in another order leads to another matrix.
+        order = copies_of_rows(table, nca.n_jobs).by_lot(Copies(codes))
+        self.places = order.argsort()
         with serial_blas():
-            self.space = Workspace(table, codes, nca.standardize, nca.n_jobs)
+            self.space = Workspace(table[order], codes[order], nca.standardize, nca.n_jobs)
             A, wide = self._first() if start is None else self._resumed(start)
         needed = WIDE_PENALTY * min(1, self.space.varies.sum() / len(table)) if self.is_wide else 0
         self.penalty = float(needed if nca.penalty == "auto" else nca.penalty)
