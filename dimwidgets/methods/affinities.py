@@ -100,7 +100,7 @@ class Affinities:
         """From a far outlier all distances round to one float32, so find their differences in float64."""
         far = np.flatnonzero(squared[:, 0] > 0.999 * squared[:, -1])
         points = self.neighbours.distinct.points
-        if not far.size or points is None or self.neighbours.metric == "cosine":
+        if not far.size or points is None or self.neighbours.is_angular:
             return squared
         squared, self._indices = squared.copy(), self._indices.copy()
         for i in far:
@@ -140,7 +140,7 @@ def gaussian_rows(
     neighbours: Neighbours, squared: Array, perplexity: float, n_jobs: int | None
 ) -> tuple[Array, Array]:
     """The probabilities and the sigmas for rows of squared distances that `neighbours` has found."""
-    if neighbours.metric == "cosine":  # the distance is 1 - cos, which is half the squared chord
+    if neighbours.is_angular:  # the distance is 1 - cos, which is half the squared chord
         squared = np.square(squared)
     n, k = squared.shape
     p, betas = np.empty((n, k), np.float32), np.empty(n)

@@ -95,15 +95,17 @@ def leading_eigenpairs(
         values, vectors = _lanczos(matrix, rank)
     else:
         dense = matrix if isinstance(matrix, np.ndarray) else matrix @ np.eye(size)
-        values, vectors, count = np.empty(0), np.empty((size, 0)), rank + of_rows  # one more may be tied
+        values, vectors = np.empty(0), np.empty((size, 0))
         if rank * 8 <= size <= 2000:  # scipy holds the GIL, so nothing could interrupt a larger one
-            values, vectors = linalg.eigh(dense, subset_by_index=(size - count, size - 1), check_finite=False)
-        if len(values) < count or (of_rows and _ties(values)):  # with ties, LAPACK's subset may come up short
+            subset = (size - rank - 1, size - 1)  # one more, which may be tied
+            values, vectors = linalg.eigh(dense, subset_by_index=subset, check_finite=False)
+        if len(values) <= rank or _ties(values):  # with ties, LAPACK's subset may also come up short
             values, vectors = interruptibly(np.linalg.eigh, dense)
-        for tied in _ties(values) if of_rows else []:
-            # Any basis of the eigenspace is right, but LAPACK's follows the order of the rows.
-            mixture = np.random.default_rng(0).standard_normal((size, min(len(tied), rank)))
-            vectors[:, tied[::-1][:rank]] = np.linalg.qr(vectors[:, tied] @ (vectors[:, tied].T @ mixture))[0]
+        for tied in _ties(values):
+            # Any basis is right, but LAPACK's follows the order of the rows, if only through their rounding.
+            guide = np.random.default_rng(0).standard_normal((size, min(len(tied), rank)))
+            guide = guide if of_rows else np.eye(*guide.shape) + 1e-9 * guide  # columns make natural axes
+            vectors[:, tied[::-1][:rank]] = vectors[:, tied] @ np.linalg.qr(vectors[:, tied].T @ guide)[0]
     return values[::-1][:rank].copy(), vectors[:, ::-1][:, :rank].copy()
 
 
@@ -111,9 +113,9 @@ def _ties(values: Array) -> list[Array]:
     """The places of each run of equal positive values, among rising ones."""
     slack = 1e-10 * values[-1]
     level = np.flatnonzero((np.diff(values) < slack) & (values[1:] > 1e4 * slack))
-    return [
-        np.r_[run, run[-1] + 1] for run in np.split(level, np.flatnonzero(np.diff(level) > 1) + 1) if run.size
-    ]
+    if not level.size:
+        return []
+    return [np.r_[run, run[-1] + 1] for run in np.split(level, np.flatnonzero(np.diff(level) > 1) + 1)]
 
 
 def _lanczos(matrix: Array | LinearOperator, rank: int) -> tuple[Array, Array]:

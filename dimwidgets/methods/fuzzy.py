@@ -68,7 +68,7 @@ class FuzzyGraph:
 
     def weigh(self, squared: Array) -> tuple[Array, Array, Array]:
         """v, ρ and σ from each row's rising squared distances, all in the units of the search."""
-        distances = squared if self.neighbours.metric == "cosine" else np.sqrt(squared)
+        distances = squared if self.neighbours.is_angular else np.sqrt(squared)
         rhos = distances[np.arange(len(distances)), (distances > 0).argmax(axis=1)]
         gaps, sigmas = np.maximum(distances - rhos[:, None], 0), np.empty_like(rhos)
         floors = np.maximum(SIGMA_FLOOR * distances.sum(axis=1) / self.n_neighbors, 1e-30)

@@ -15,24 +15,26 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
 
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.knn import LEVEL, running_winners
 from dimwidgets.kernels.threads import over_blocks
 from dimwidgets.labels import matched
+from dimwidgets.methods.base.classifier import Classifier
 from dimwidgets.methods.base.doubts import warn_of_distances
 from dimwidgets.methods.base.inputs import (
     as_classes,
     as_features,
     as_new_rows,
     check_choice,
-    check_label_count,
     check_number,
     check_size,
     remember_columns,
 )
+from dimwidgets.methods.base.metrics import METRICS, SYNONYMS
 from dimwidgets.methods.base.progress import progress
 from dimwidgets.methods.nca_scores import global_perplexities, perplexities, score_maps
 from dimwidgets.methods.neighbours import Neighbours
@@ -96,7 +98,7 @@ def consistency_score(embedding: Any, y: Any, n_neighbors: int = 1, *, n_jobs: i
     return score_maps(score, embedding, y)
 
 
-class KNN(ClassifierMixin, BaseEstimator):
+class KNN(Classifier, BaseEstimator):
     """Give a row the label that most of its K nearest fitted rows have (Cover and Hart 1967).
 
     Among tied classes, the one with the nearest member wins. Identical rows share their votes.
@@ -109,6 +111,8 @@ class KNN(ClassifierMixin, BaseEstimator):
         with "local" a new row uses the perplexity of its nearest fitted row.
     max_neighbors : int or None, default=50
         The largest K that "loo" tries and that "local" uses; None sets no bound.
+    metric : str, default="euclidean"
+        A name from `scipy.spatial.distance`, such as "cosine" or "jaccard", or "manhattan".
     algorithm : "auto", "kd_tree" or "brute", default="auto"
         How neighbours are found; the result is the same. "brute" compares every pair. "auto" searches a
         KD-tree with up to four columns, and otherwise skips whole clusters of far rows. For K above 32,
@@ -148,11 +152,13 @@ class KNN(ClassifierMixin, BaseEstimator):
         n_neighbors: int | str = "loo",
         *,
         max_neighbors: int | None = 50,
+        metric: str = "euclidean",
         algorithm: str = "auto",
         n_jobs: int | None = None,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.max_neighbors = max_neighbors
+        self.metric = metric
         self.algorithm = algorithm
         self.n_jobs = n_jobs
 
@@ -165,7 +171,7 @@ class KNN(ClassifierMixin, BaseEstimator):
         most = self._most_neighbours(len(table))
         tree = True if self.algorithm == "kd_tree" else None
         with progress(self):
-            search = Neighbours(table, n_jobs=self.n_jobs, tree=tree, brute=self.algorithm == "brute")
+            search = Neighbours(table, self.metric, self.n_jobs, tree=tree, brute=self.algorithm == "brute")
             k, errors, local = self._choose_k(table, search, codes, most)
         self._search, self.classes_ = search, classes
         self._votes = Votes(search.copies.groups, codes, self.n_jobs)
@@ -190,18 +196,29 @@ class KNN(ClassifierMixin, BaseEstimator):
         votes[rows, winners] *= 1 + TIE_BREAK * tied
         return np.asarray(votes / votes.sum(axis=1, keepdims=True))
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of the rows whose label is predicted."""
-        predicted, labels = self.predict(X), np.asarray(matched(y, X), dtype=object).ravel()
-        check_label_count(labels, len(predicted))
-        return float(np.average(predicted == labels, weights=matched(sample_weight, X)))
+    def kneighbors(self, X: Any = None, n_neighbors: int | None = None, return_distance: bool = True) -> Any:
+        """The distances to each row's nearest fitted rows, and their positions, both nearest first.
+
+        Without `X`, those of each fitted row to the others. `n_neighbors` is by default the K in use.
+        """
+        check_is_fitted(self)
+        k, search = self.n_neighbors_ if n_neighbors is None else n_neighbors, self._search
+        check_number("n_neighbors", k, 1, whole=True)
+        rows = None if X is None else as_new_rows(self, X)
+        _check_votes(search.n_rows if rows is None else len(rows), k)
+        near, squared = search.nearest(k) if rows is None else search.query(rows, k)
+        distances = (squared if search.is_angular else np.sqrt(squared)).astype(float) * search.distance_unit
+        return (distances, near) if return_distance else near
 
     def _most_neighbours(self, n: int) -> int:
+        check_choice("metric", self.metric, (*METRICS, *SYNONYMS))
         check_choice("algorithm", self.algorithm, ALGORITHMS)
         if not isinstance(self.n_neighbors, str):
             check_number(f"With {n:,} rows, n_neighbors", self.n_neighbors, 1, n, whole=True)
             return int(self.n_neighbors)
         check_choice("n_neighbors, unless a count,", self.n_neighbors, RULES)
+        if self.n_neighbors != "loo":  # the perplexity is that of NCA's Euclidean map
+            check_choice(f"With n_neighbors={self.n_neighbors!r}, metric", self.metric, ("euclidean",))
         if self.max_neighbors is not None:
             check_number("max_neighbors", self.max_neighbors, 1, whole=True)
         return min(n - 1, self.max_neighbors or n)

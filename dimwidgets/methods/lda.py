@@ -9,17 +9,27 @@ With the overall mean m, and class c's size n_c and mean m_c:
 B has a rank of at most classes - 1, so there are no more directions than that.
 A shrinkage s replaces W by (1 - s) W + s diag(W).
 
-`base/within.py` solves it: it whitens W, and takes the principal axes of the whitened class means.
+To predict, each class is taken for a Gaussian with the covariance W:
+
+    P(c | x) ∝ n_c exp(-(x - m_c)ᵀ W⁻¹ (x - m_c) / 2)
+
+`base/within.py` finds the directions: it whitens W, and takes the principal axes of the whitened class means.
 """
 
 from typing import Any, Self
 
-from dimwidgets.methods.base.inputs import check_number, remember_columns
+import numpy as np
+from scipy.special import softmax
+
+from dimwidgets.arrays import Array
+from dimwidgets.methods.axes import project
+from dimwidgets.methods.base.classifier import Classifier
+from dimwidgets.methods.base.inputs import as_new_rows, check_number, remember_columns
 from dimwidgets.methods.base.progress import progress
 from dimwidgets.methods.base.within import WithinClasses, WithinProjection
 
 
-class LDA(WithinProjection):
+class LDA(Classifier, WithinProjection):
     """Project onto the directions in which the class means differ most for the classes' spread (Fisher 1936).
 
     Parameters
@@ -59,6 +69,8 @@ class LDA(WithinProjection):
     (178, 2)
     >>> lda.explained_variance_ratio_.round(2).tolist()
     [0.69, 0.31]
+    >>> lda.score(wine.X, wine.y)
+    1.0
     """
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -68,10 +80,27 @@ class LDA(WithinProjection):
         with progress(self):
             within = WithinClasses(table, codes, self.shrinkage, self.n_jobs)
             self.explained_variance_ratio_, self.components_ = within.discriminants(rank)
+            self._slopes = within.solve(within.class_means)
+        self._intercepts = np.log(within.counts) - (self._slopes * within.class_means).sum(axis=1) / 2
         self.mean_, self.means_ = within.mean, within.mean + within.class_means
         self.classes_, self.shrinkage_ = classes, within.shrinkage
         remember_columns(self, X)
         return self
+
+    def predict(self, X: Any) -> Array:
+        """Each row's most probable class. As in scikit-learn, all directions count, whatever the rank."""
+        winners = self._log_odds(X).argmax(axis=1)
+        return np.asarray(self.classes_[winners])
+
+    def predict_proba(self, X: Any) -> Array:
+        """P(c | x) for each row, in the order of `classes_`."""
+        return np.asarray(softmax(self._log_odds(X), axis=1))
+
+    def _log_odds(self, X: Any) -> Array:
+        """log P(c | x), but for a term that all classes share."""
+        return np.asarray(
+            project(as_new_rows(self, X), self.mean_, self._slopes, self.n_jobs) + self._intercepts
+        )
 
     def _rank(self, n_classes: int, p: int) -> int:
         if self.n_components is None:

@@ -26,6 +26,15 @@ def test_agrees_with_scikit_learn(name):
     np.testing.assert_allclose(ours.means_, theirs.means_, atol=1e-9)
 
 
+@pytest.mark.parametrize("rank", [1, None])
+def test_predicts_as_scikit_learn_does(rank):
+    data = datasets.load("digits")
+    X, y = data.X.astype(float), np.array(list("aaabbcdeff"))[data.y]  # classes of unequal size
+    ours, theirs = LDA(rank).fit(X[:1200], y[:1200]), LinearDiscriminantAnalysis().fit(X[:1200], y[:1200])
+    np.testing.assert_array_equal(ours.predict(X[1200:]), theirs.predict(X[1200:]))
+    np.testing.assert_allclose(ours.predict_proba(X[1200:]), theirs.predict_proba(X[1200:]), atol=1e-6)
+
+
 def test_agrees_with_the_textbook():
     random = np.random.default_rng(0)
     y = random.integers(4, size=200)

@@ -169,7 +169,7 @@ def test_what_is_known_does_not_wait_for_a_wider_search(monkeypatch):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: Neighbours(DIGITS, "manhattan"), "metric must be one of"),
+        (lambda: Neighbours(DIGITS, "taxi"), "metric must be one of"),
         (lambda: Neighbours(DIGITS).nearest(1797), "from 1 to 1796"),
         (lambda: Neighbours([[1, 2], [0, 0], [2, 1]], "cosine"), "first row 1"),
         (lambda: Neighbours(DIGITS).query(DIGITS[:, :5], 1), "5 columns, not 64"),

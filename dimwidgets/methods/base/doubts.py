@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import is_classifier
 
 from dimwidgets.methods.base.dissimilarities import ROUNDING
 from dimwidgets.methods.base.inputs import as_table
@@ -31,7 +32,7 @@ def reads_distances_as_features(estimator: Any, X: Any) -> bool:
 def warn_of_distances(estimator: Any, X: Any) -> None:
     """Name a table of distances that `fit` is about to take for features."""
     if reads_distances_as_features(estimator, X):
-        cure = "give" if hasattr(estimator, "metric") else "use MDS with"
+        cure = "give" if hasattr(estimator, "metric") and not is_classifier(estimator) else "use MDS with"
         warn([f'{DISTANCES_AS_FEATURES} If it holds distances, {cure} metric="precomputed".'])
 
 

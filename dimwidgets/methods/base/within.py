@@ -82,6 +82,10 @@ class WithinClasses:
         directions = fix_signs(self._whiten(axes) * self.varies) / self.units
         return variances / (total or 1), directions
 
+    def solve(self, rows: Array) -> Array:
+        """Each row times the inverse of the covariance."""
+        return np.asarray(self._whiten(self._whiten(rows / self.units)) * self.varies / self.units)
+
     def _weighted_means(self) -> Array:
         """Rows M for which MᵀM is the scatter between the classes."""
         return np.asarray(np.sqrt(self.counts)[:, None] * self.class_means)

@@ -47,8 +47,9 @@ class MDS(Embedding):
         - "sammon": Σ (d - δ)² / δ, over Σ δ, which favours short distances (Sammon 1969).
         - "classical": ‖B - Y Yᵀ‖ / ‖B‖ for the centred inner products B; solved exactly (Torgerson 1952).
         - "nonmetric": Stress-1, √(Σ (d - t)² / Σ d²), where the targets t only keep the order of δ.
-    metric : {"euclidean", "precomputed"}, default="euclidean"
-        Whether `X` holds features, or a square table of dissimilarities with NaN for a missing pair.
+    metric : str, default="euclidean"
+        A name from `scipy.spatial.distance`, such as "braycurtis", or "manhattan".
+        With "precomputed", `X` is a square table of dissimilarities with NaN for a missing pair.
         `X` may also be prepared `Pairs`, which know their metric and make a new run start at once.
     init : "classical", "random" or array of shape (n, n_components), default="classical"
         The start. Non-metric MDS of a full square table starts from the classical map of its ranks.

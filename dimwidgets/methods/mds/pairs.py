@@ -13,10 +13,10 @@ from dimwidgets.kernels.threads import interruptibly, over_blocks, serial_blas
 from dimwidgets.methods.axes import column_means, scatter_matrix
 from dimwidgets.methods.base.dissimilarities import as_dissimilarities
 from dimwidgets.methods.base.inputs import as_features, check_choice, check_size
+from dimwidgets.methods.base.metrics import NAMES, SYNONYMS, Metric, prepare
 
 Result = TypeVar("Result")
 
-METRICS = ("euclidean", "precomputed")
 TWINS = 1e-6  # of a typical dissimilarity: closer than single precision can hold apart
 DROWNED = 1e-3  # of the data's extent
 
@@ -29,9 +29,13 @@ class Pairs:
     """
 
     def __init__(self, X: Any, metric: str = "euclidean", n_jobs: int | None = None) -> None:
-        check_choice("metric", metric, METRICS)
+        check_choice("metric", metric, NAMES)
         check_size(X, "MDS", None)
-        self.precomputed = metric == "precomputed"
+        metric = SYNONYMS.get(metric, metric)
+        self.precomputed = metric != "euclidean"
+        if metric not in ("euclidean", "precomputed"):
+            rows = prepare(as_features(X), metric)
+            X = Metric(metric, rows).square(rows, n_jobs)
         self.table = as_dissimilarities(X, allow_missing=True) if self.precomputed else as_features(X)
         self.shape = self.table.shape
         self.n = len(self.table)

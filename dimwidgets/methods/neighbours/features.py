@@ -10,6 +10,7 @@ from dimwidgets.kernels.neighbours import Rows, measure_candidates, products_to_
 from dimwidgets.kernels.threads import over_blocks, serial_blas
 from dimwidgets.methods.axes import column_means, fix_signs, principal_axes, project
 from dimwidgets.methods.base.inputs import as_features, as_table
+from dimwidgets.methods.base.metrics import prepare
 from dimwidgets.methods.neighbours.copies import BLOCK_CELLS, copies_of_rows
 from dimwidgets.methods.neighbours.spatial import Cells, Tree, split_keys, take
 from dimwidgets.methods.neighbours.units import FARTHEST, check_new_rows, scale_of
@@ -23,11 +24,11 @@ class Features:
 
     is_complete = True
 
-    def __init__(self, X: Any, cosine: bool, n_jobs: int | None, tree: bool | None, brute: bool) -> None:
-        self._cosine, self.n_jobs = cosine, n_jobs
+    def __init__(self, X: Any, metric: str, n_jobs: int | None, tree: bool | None, brute: bool) -> None:
+        self._metric, self.n_jobs = metric, n_jobs
         table = as_features(_widened(X), keep_float32=True)
         self.precision = float(np.finfo(table.dtype).eps)
-        table = as_features(_directions(table)) if cosine else table
+        table = table if metric == "euclidean" else as_features(_directions(table, metric))
         self.shape: tuple[int, ...] = table.shape
         self.copies = copies_of_rows(table, n_jobs)
         self.most_neighbours = len(self.copies) - 1
@@ -54,7 +55,8 @@ class Features:
         """Each new row's `k` nearest rows, or all if they are fewer, and their squared distances."""
         table = as_table(_widened(X_new), keep_float32=True)
         check_new_rows(table, self.shape[1])
-        queries = self._in_units(_directions(table) if self._cosine else table, np.arange(len(table)))
+        table = table if self._metric == "euclidean" else _directions(table, self._metric)
+        queries = self._in_units(table, np.arange(len(table)))
         return split_keys(self.index.search(queries, np.full(len(table), -1), min(k, len(self.points))))
 
     def squared_distances(self, rows: Array, others: Array | slice) -> Array:
@@ -106,13 +108,11 @@ def _widened(X: Any) -> Any:
     return X.astype(np.float32) if small else X
 
 
-def _directions(table: Array) -> Array:
-    largest = np.abs(table).max(axis=1, keepdims=True).astype(np.float64)
-    if (empty := np.flatnonzero(largest == 0)).size:
-        raise ValueError(
-            f"The cosine metric compares directions, and {empty.size:,} rows are all zero and have none, "
-            f'first row {empty[0]}. Drop those rows, or use metric="euclidean".'
-        )
+def _directions(table: Array, metric: str) -> Array:
+    """Rows of length 1. A correlation is the cosine between two rows less their own means."""
+    largest = np.abs(prepare(table, metric)).max(axis=1, keepdims=True).astype(np.float64)
     scaled: Array = table / largest  # so that no square overflows
+    if metric == "correlation":
+        scaled -= scaled.mean(axis=1, keepdims=True)
     scaled /= np.sqrt(np.square(scaled).sum(axis=1, keepdims=True))
     return scaled

@@ -8,11 +8,13 @@ from dimwidgets.arrays import Array
 from dimwidgets.kernels.forks import reopened_lock
 from dimwidgets.kernels.neighbours import TIE, mark_listed
 from dimwidgets.methods.base.inputs import check_choice, check_number, check_size
+from dimwidgets.methods.base.metrics import NAMES, SYNONYMS
 from dimwidgets.methods.neighbours.distances import Distances
 from dimwidgets.methods.neighbours.features import Features
+from dimwidgets.methods.neighbours.pairwise import Measured
 from dimwidgets.methods.neighbours.spatial import split_keys
 
-METRICS = ("euclidean", "cosine", "precomputed")
+ANGULAR = ("cosine", "correlation")
 
 
 class Neighbours:
@@ -24,8 +26,9 @@ class Neighbours:
     Parameters
     ----------
     X : array-like of shape (n_rows, n_columns), or (n_rows, n_rows) if precomputed
-    metric : {"euclidean", "cosine", "precomputed"}
-        Under "cosine" each row is scaled to length 1, so a squared distance is 2 (1 - cos).
+    metric : str
+        A name from `scipy.spatial.distance`, "manhattan" or "precomputed".
+        Under "cosine" and "correlation" each row is scaled to length 1, so a squared distance is 2 (1 - cos).
         Under "precomputed" a sparse `X` is a neighbour graph, whose absent pairs are unknown.
     n_jobs : int, optional
         Threads; by default every core. The answers do not depend on it.
@@ -43,7 +46,7 @@ class Neighbours:
         The data's units per unit of `points`; a typical row lies about one unit from the centre.
     copies : Copies
         Which rows are identical.
-    distinct : Features or Distances
+    distinct : Features, Measured or Distances
         One copy of each row. All searching is done among these.
     """
 
@@ -56,16 +59,19 @@ class Neighbours:
         tree: bool | None = None,
         brute: bool = False,
     ) -> None:
-        check_choice("metric", metric, METRICS)
+        check_choice("metric", metric, NAMES)
         check_size(X, "The neighbour search", None)
-        self.metric, self.n_jobs = metric, n_jobs
+        self.metric, self.n_jobs = SYNONYMS.get(metric, metric), n_jobs
+        self.is_angular = metric in ANGULAR
         self._lock = reopened_lock()
         self._keys = np.empty((0, 0), np.int64)
-        self.distinct = (
-            Distances(X, n_jobs)
-            if metric == "precomputed"
-            else Features(X, metric == "cosine", n_jobs, tree, brute)
-        )
+        self.distinct: Features | Distances | Measured
+        if self.metric in ("euclidean", *ANGULAR):
+            self.distinct = Features(X, self.metric, n_jobs, tree, brute)
+        else:
+            self.distinct = (
+                Distances(X, n_jobs) if metric == "precomputed" else Measured(X, self.metric, n_jobs)
+            )
         self.copies, self.scale, self.shape = self.distinct.copies, self.distinct.scale, self.distinct.shape
         self.n_rows = self.shape[0]
 
@@ -76,13 +82,13 @@ class Neighbours:
 
     @property
     def points(self) -> Array | None:
-        """The rows in float32, centred and divided by `scale`; None if precomputed."""
+        """The rows in float32, centred and divided by `scale`; None if there are no coordinates."""
         return None if self.distinct.points is None else self.distinct.points[self.copies.groups]
 
     @property
     def distance_unit(self) -> float:
-        """The data's distance for 1 of ours; under "cosine", the 1 - cos for a squared distance of 1."""
-        return self.scale**2 / 2 if self.metric == "cosine" else self.scale
+        """The data's distance for 1 of ours; if `is_angular`, the 1 - cos for a squared distance of 1."""
+        return self.scale**2 / 2 if self.is_angular else self.scale
 
     @property
     def rounding(self) -> float:
@@ -153,7 +159,7 @@ class Neighbours:
     def principal_scores(self, d: int) -> Array:
         """A start for a map, in units: the rows on the distinct rows' first `d` principal axes.
 
-        Surplus columns are 0. If precomputed, they come from classical scaling.
+        Surplus columns are 0. Under a metric without coordinates, they come from classical scaling.
         """
         return np.asarray(self.distinct.principal_scores(d)[self.copies.groups])
 

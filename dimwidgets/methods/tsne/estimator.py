@@ -95,9 +95,10 @@ class TSNE(NeighbourEmbedding):
     method : {"auto", "exact", "barnes_hut"}, default="auto"
         How the repulsion is summed. "auto" steps by exact sums up to 600 rows and by a tree above that;
         the loss that it reports is exact up to 5,000 rows.
-    metric : {"euclidean", "cosine", "precomputed"}, default="euclidean"
-        The cosine distance is 1 - cos. With "precomputed", X is a square matrix of distances, not squared;
-        if it is sparse, its absent pairs are unknown.
+    metric : str, default="euclidean"
+        A name from `scipy.spatial.distance`, such as "cosine" or "braycurtis", or "manhattan".
+        With "precomputed", X is a square matrix of distances, not squared; if it is sparse,
+        its absent pairs are unknown.
     init : {"pca", "random"} or array of shape (n_rows, n_components), default="pca"
         The starting map. An array is used as it is.
     random_state : int, RandomState or None, default=None

@@ -63,7 +63,7 @@ class SNE(NeighbourEmbedding):
         As in `TSNE`. For conditional SNE it applies to the mean loss of a row, so one value suits both forms.
     affinities : {"nearest", "exact"}, default="nearest"
         Whether P covers each row's nearest 3 × perplexity rows, or all pairs.
-    metric : {"euclidean", "cosine", "precomputed"}, default="euclidean"
+    metric : str, default="euclidean"
         As in `TSNE`.
     init : {"pca", "random"} or array of shape (n_rows, n_components), default="pca"
         The starting map. From one `init` and `random_state`, SNE and t-SNE start from the same map.

@@ -50,8 +50,8 @@ class UMAP(Embedding):
         The number of epochs. The rate fades to zero over them, so a short run is not a long one's beginning.
     repulsion_strength : float, default=1.0
         A factor on the repulsion.
-    metric : {"euclidean", "cosine", "precomputed"}, default="euclidean"
-        A `Neighbours` given as `X` brings its own.
+    metric : str, default="euclidean"
+        As in `TSNE`. A `Neighbours` given as `X` brings its own.
     init : {"spectral", "pca", "random"} or array of shape (n_rows, n_components), default="spectral"
         An array that reaches beyond ±50 is centred and shrunk.
     random_state : int, RandomState or None, default=None
