@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from dimwidgets.arrays import Array
 from dimwidgets.labels import are_classes
+from dimwidgets.methods.base.inputs import constant_columns
 
 if TYPE_CHECKING:
     from dimwidgets.tables.report import Report
@@ -38,6 +39,13 @@ class Dataset:
     report: "Report | None" = None
     """What was read and what was left out, for the user's own table."""
 
+    def __post_init__(self) -> None:
+        if self.images is not None and np.ndim(self.images) != 3:
+            raise ValueError(
+                f"images must be one grey picture a row, not of shape {np.shape(self.images)}. "
+                "Colour images cannot be shown: pass images.mean(axis=-1)."
+            )
+
     @property
     def has_classes(self) -> bool:
         """Whether `y` names groups, as against being absent or a continuous value."""
@@ -56,8 +64,12 @@ class Dataset:
         """A copy whose columns have mean 0 and standard deviation 1; a constant column becomes 0."""
         if self.is_dissimilarity or self.images is not None:
             raise ValueError(f"The columns of {self.title!r} share one unit, so they are not standardised.")
-        X = self.X - self.X[0].astype(float)  # which makes a constant column exactly 0
-        return replace(self, X=(X - X.mean(axis=0)) / np.where(X.any(axis=0), X.std(axis=0, ddof=1), 1))
+        X = self.X - self.X[0].astype(float)
+        X[:, constant_columns(self.X)] = 0
+        scales = np.where(X.any(axis=0), X.std(axis=0, ddof=1), 1)
+        X -= X.mean(axis=0)
+        X /= scales
+        return replace(self, X=X)
 
     def take(self, rows: ArrayLike | slice) -> "Dataset":
         """A copy with only these rows, given as positions, a mask or a slice."""

@@ -177,6 +177,8 @@ class Plan(Setup):
                 f"{prefix}{axis}": values for axis, values in zip(axes, frame.embedding.T, strict=False)
             }
         columns["label" if data.label_name in columns else data.label_name] = data.y
+        for name in data.report.identifiers if data.report else ():
+            columns[f"{name} (yours)" if name in columns else name] = data.extras[name]
         return pd.DataFrame({name: values for name, values in columns.items() if values is not None})
 
     def code(self, shot: Shot) -> str:

@@ -1,6 +1,6 @@
 """The rows that a view shows, where they came from, and the slow work on them that runs can share."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -25,7 +25,9 @@ class Origin(NamedTuple):
     note: str = ""
     """What was done to the user's table, for the caption."""
     dropped: tuple[int, ...] = ()
-    """The rows of the user's table that the data set lacks."""
+    """The rows that were read and that the data set lacks."""
+    positions: Sequence[int] = ()
+    """Where each row that was read stands in the user's table, if blank or skipped rows may lie between."""
 
 
 class Subject:
@@ -38,7 +40,8 @@ class Subject:
         self._picked = whole.sample_rows(self.n_rows) if is_sample else np.arange(self.n_rows)
         self._n_table = self.n_whole + len(origin.dropped)
         self.data = whole.take(self._picked) if is_sample else whole
-        self.rows: Array = np.delete(np.arange(self._n_table), list(origin.dropped))[self._picked]
+        self._read = np.delete(np.arange(self._n_table), list(origin.dropped))[self._picked]
+        self.rows: Array = np.asarray(origin.positions)[self._read] if origin.positions else self._read
         """Where each row stands in the user's table."""
         self.code, self.notes = origin.code, [origin.note]
         if is_sample:
@@ -59,7 +62,7 @@ class Subject:
         """These rows of a map that has a line for each row of the data set, or of the user's table."""
         if len(embedding) not in (self.n_whole, self._n_table):
             raise ValueError(f"The map has {len(embedding):,} rows, and the data has {self.n_whole:,}.")
-        return np.asarray(embedding[self._picked if len(embedding) == self.n_whole else self.rows])
+        return np.asarray(embedding[self._picked if len(embedding) == self.n_whole else self._read])
 
     @cached_property
     def is_complete(self) -> bool:

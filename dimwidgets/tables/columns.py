@@ -1,4 +1,4 @@
-"""Decide what each column is: numbers (and under which decimal mark), an index, text, or empty."""
+"""Read each column as numbers, under the decimal mark that it or the table shows, or as text."""
 
 import re
 from collections.abc import Sequence
@@ -7,28 +7,19 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from dimwidgets.arrays import Array
-from dimwidgets.tables.cells import TRUTH, UNIT, is_gap, to_number
+from dimwidgets.tables.cells import FLAG, TRUTH, UNIT, is_gap, to_number
 from dimwidgets.tables.table import Column, distinct_names
 
-INDEX_NAME = re.compile(
-    r"(?i:|#|n°|no\.?|nr\.?|index|idx|row|row.?(number|names?)|obs|sample|case|unnamed: \d+)|\.\.\.1"
-)
-ID_NAME = re.compile(r"(?i:(.*[\W_])?id)|.*[a-z](Id|ID)")
-DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|datetime|timestamp)($|[\W_])")
 NOT_THOUSANDS = re.compile(r"[.,](\d\d?\b|\d{4})|\b0[.,]")
 Readings = dict[str, Array]
 
 
 def typed_columns(
-    header: Sequence[Any],
-    body: Sequence[Array],
-    decimal: str | None = None,
-    *,
-    from_file: bool = False,
-    point_is_usual: bool = True,
-) -> tuple[Column, ...]:
+    header: Sequence[Any], body: Sequence[Array], decimal: str | None = None, separator: str | None = None
+) -> list[Column]:
     """One Column for each array of cells in `body`. A blank in `header` is a column without a name."""
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.', ',' or None, not {decimal!r}.")
@@ -36,23 +27,8 @@ def typed_columns(
     marks = [decimal or _evident_mark(cells, reading) for cells, reading in zip(body, readings, strict=True)]
     shown = set(marks) - {None}
     shared = shown.pop() if len(shown) == 1 else None
-
-    columns = []
-    for position, name in enumerate(distinct_names(header)):
-        cells, reading, mark = body[position], readings[position], marks[position] or shared
-        column = _column(name, cells, reading[mark or "."], from_file)
-        if column.kind == "number" and cells.dtype == object:
-            column = _with_assumptions(column, reading, mark, point_is_usual)
-        if column.kind == "number" and _is_index(
-            column.numbers, str(header[position]), any(header), position
-        ):
-            column = replace(column, kind="index")
-        if column.kind == "number" and _is_code(cells):
-            column = replace(column, kind="index")
-        if column.kind == "number" and _is_day_count(column):
-            column = replace(column, kind="date")
-        columns.append(column)
-    return tuple(columns)
+    named = zip(distinct_names(header), body, readings, marks, strict=True)
+    return [_column(name, cells, reading, mark or shared, separator) for name, cells, reading, mark in named]
 
 
 def _readings(cells: Array, decimal: str | None) -> Readings:
@@ -60,23 +36,19 @@ def _readings(cells: Array, decimal: str | None) -> Readings:
     if cells.dtype != object:
         return dict.fromkeys(".,", _finite(cells))
     with suppress(TypeError, ValueError):  # plain columns need no Python call for each cell
-        text = "\n".join(cells)
-        if re.fullmatch(r"[-+\deE\n]*", text):
-            return dict.fromkeys(".,", _finite(cells))
+        text = "\n".join(np.where((cells == "") | (cells == "NA"), "nan", cells))
         for mark, other in (".,", ",."):
-            if decimal != other and re.fullmatch(rf"[-+\deE\n{mark}]*", text) and NOT_THOUSANDS.search(text):
-                numbers = _finite(
-                    np.array(text.replace(mark, ".").split("\n"), dtype=object).reshape(len(cells))
-                )
-                return {mark: numbers, other: np.full(len(cells), np.nan)}
-    distinct = set(cells)
-    values = {mark: {cell: to_number(cell, mark) for cell in distinct} for mark in ".,"}
-    return {mark: _finite(np.array([value[cell] for cell in cells])) for mark, value in values.items()}
+            is_clear = mark not in text or (decimal != other and NOT_THOUSANDS.search(text))
+            if is_clear and re.fullmatch(rf"[-+\deEna\n{mark}]*", text):
+                numbers = _finite(np.array(text.replace(mark, ".").split("\n"), object).reshape(len(cells)))
+                return {mark: numbers, other: np.full(len(cells), np.nan) if mark in text else numbers}
+    codes, distinct = pd.factorize(cells)
+    return {mark: _finite(np.array([to_number(cell, mark) for cell in distinct]))[codes] for mark in ".,"}
 
 
 def _finite(cells: Array) -> Array:
-    numbers = cells.astype(float)
-    return np.where(np.isfinite(numbers), numbers, np.nan)
+    numbers = np.asarray(cells, float)
+    return np.where(np.isinf(numbers), np.nan, numbers) if np.isinf(numbers).any() else numbers
 
 
 def _evident_mark(cells: Array, reading: Readings) -> str | None:
@@ -93,63 +65,32 @@ def _is_numeric(cells: Array, numbers: Array) -> bool:
     return len(cells) - len(unread) >= max(words, 1)
 
 
-def _column(name: str, cells: Array, numbers: Array, from_file: bool) -> Column:
-    if _is_numeric(cells, numbers):
-        return Column(name, "number", cells, numbers, from_file=from_file)
-    is_empty = cells.dtype != object or all(map(is_gap, cells))
-    return Column(name, "empty" if is_empty else "text", cells, numbers, from_file=from_file)
-
-
-def _with_assumptions(column: Column, reading: Readings, mark: str | None, point_is_usual: bool) -> Column:
-    """The column with a doubt if its numbers could mean something else, or a note on how they were read."""
-    two_ways = column.cells[np.abs(reading["."] - reading[","]) > 0]
-    thousands = "." if mark == "," else ","
-    grouped = next((cell for cell in two_ways if thousands in cell), None)
-    if mark is None and len(two_ways) and (grouped or not point_is_usual):
+def _column(name: str, cells: Array, reading: Readings, mark: str | None, separator: str | None) -> Column:
+    """The column with an ambiguity if its numbers could mean something else, or a note on their reading."""
+    column = Column(name, "number", cells, reading[mark or "."])
+    if not _is_numeric(cells, column.numbers):
+        return replace(column, kind="empty" if cells.dtype != object or all(map(is_gap, cells)) else "text")
+    if cells.dtype != object:
+        return column
+    two_ways = cells[np.abs(reading["."] - reading[","]) > 0]
+    grouped = next((cell for cell in two_ways if ("." if mark == "," else ",") in cell), None)
+    if mark is None and len(two_ways) and (grouped or separator == ";"):
         cell = grouped or two_ways[0]
-        return replace(
-            column,
-            doubt=f"Column {column.name!r} is ambiguous: {cell!r} could be {to_number(cell, '.'):g} or "
-            f"{to_number(cell, ','):g}. Pass decimal='.' for the first or decimal=',' for the second.",
-        )
-    written = [cell for cell in column.cells[~np.isnan(column.numbers)].tolist() if isinstance(cell, str)]
+        cause = f"is ambiguous: {cell!r} could be {to_number(cell, '.'):g} or {to_number(cell, ','):g}."
+        remedies = ("decimal", ".", "for the first"), ("decimal", ",", "for the second")
+        return replace(column, ambiguity=cause, remedies=remedies)
+    written = [cell for cell in cells[~np.isnan(column.numbers)].tolist() if isinstance(cell, str)]
     text = "\n".join(written)
-    units = sorted(set(UNIT.findall(text)))
-    if len(units) > 1 or (
-        units == ["%"] and any("%" not in cell and to_number(cell, mark or ".") for cell in written)
-    ):
-        mix = " and ".join(units) if len(units) > 1 else "percentages and plain numbers"
-        return replace(column, doubt=f"Column {column.name!r} mixes {mix}. Use one unit, or exclude= it.")
-    if example := grouped or next((cell for cell in written[:1] if units or cell.lower() in TRUTH), None):
+    units, flags = sorted(set(UNIT.findall(text))), FLAG.findall(text)
+    if len(flags) == len(cells) and set("".join(flags)) - set("bep* "):  # 1 a, 1 b, 2 a are names
+        return replace(column, kind="text", numbers=np.full(len(cells), np.nan))
+    is_mixed = units == ["%"] and any("%" not in cell and to_number(cell, mark or ".") for cell in written)
+    if is_mixed or len(units) > 1:
+        mix = "percentages and plain numbers" if is_mixed else " and ".join(units)
+        return replace(column, ambiguity=f"mixes {mix}, where it needs one unit.")
+    flagged = next(filter(FLAG.search, written)) if flags else None
+    if example := grouped or flagged or next((c for c in written[:1] if units or c.lower() in TRUTH), None):
         return replace(
-            column, note=f"In {column.name!r}, read {example!r} as {to_number(example, mark or '.'):.10g}."
+            column, note=f"In {name!r}, read {example!r} as {to_number(example, mark or '.'):.10g}."
         )
     return column
-
-
-def _is_code(cells: Array) -> bool:
-    """Digits that keep their leading zeros, as postcodes do."""
-    is_digits = all(isinstance(cell, str) and len(cell) > 3 and cell.isdigit() for cell in cells)
-    return is_digits and any(cell[0] == "0" for cell in cells)
-
-
-def _is_day_count(column: Column) -> bool:
-    """A spreadsheet's dates are days since 1900, which show once their format is lost."""
-    return (
-        bool(DATE_NAME.search(column.name))
-        and 10_000 < np.nanmin(column.numbers) <= np.nanmax(column.numbers) < 80_000
-    )
-
-
-def _is_index(numbers: Array, heading: str, has_header: bool, position: int) -> bool:
-    """Whole numbers that count the rows, or that the heading calls an identifier."""
-    known = numbers[~np.isnan(numbers)]
-    if (known % 1).any():
-        return False
-    if ID_NAME.fullmatch(heading):
-        return True
-    if has_header and INDEX_NAME.fullmatch(heading) and (heading or position == 0):
-        return len(set(known)) == len(known)
-    if position == 0 and known.min() in (0, 1):  # also after the rows were sorted by something else
-        return len(known) >= 6 and bool((np.diff(np.sort(known)) == 1).all())
-    return len(known) >= 10 and bool((np.diff(known) == 1).all())

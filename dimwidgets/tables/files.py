@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import os
+import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -20,21 +21,36 @@ from dimwidgets.tables.cells import is_number
 from dimwidgets.tables.report import listing
 
 MAX_FILE_BYTES = 200_000_000  # also after unpacking, for xlsx and npz
-MAX_FILE_CELLS = 20_000_000
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+MAX_FILE_CELLS, MAX_FILE_ROWS, MAX_FILE_COLUMNS = 20_000_000, 2_000_000, 500_000
+ENCODINGS = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "iso8859-2",
+    "koi8-r",
+    "euc-jp",
+)
+ENCODINGS += ("gb18030", "big5", "cp932", "cp949", "cp874", *(f"cp{page}" for page in range(1250, 1258)))
+SEPARATORS = "\t;|, "  # each is likelier than the one before to stand inside a value
+DECODED = "Decoded the file as"
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | IO[str]
-Rows: TypeAlias = dict[int, list[Any]]
-"""The cells of each row that is not blank, under the number that a spreadsheet would give the row."""
+Rows: TypeAlias = dict[int, list[Any]]  # the rows that are not blank, numbered as a spreadsheet shows them
 
 
 @dataclass(frozen=True)
 class Grid:
     """The cells of a text file or a sheet, before it is known which row is the header."""
 
+    title: str
     rows: Rows
     separator: str | None = None
     notes: tuple[str, ...] = ()
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
 
 
 class _Refusal(ValueError):
@@ -45,39 +61,37 @@ def read_bytes(source: Source, filename: str | None) -> tuple[bytes, str]:
     """The content of a path, of bytes or of an open file, and its name."""
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
+        if path.is_dir():
+            raise ValueError(f"{str(path)!r} is a folder. Give the path of one table in it.")
         if not path.is_file():
             raise ValueError(f"There is no file {str(path)!r}. Paths start from the notebook's folder.")
-        _check_bytes(path.stat().st_size)
+        _check_size(size=path.stat().st_size)
         return path.read_bytes(), filename or path.name
-    content = (
-        source if isinstance(source, bytes | bytearray | memoryview) else source.read(MAX_FILE_BYTES + 1)
-    )
-    _check_bytes(len(content))
+    content = source.read(MAX_FILE_BYTES + 1) if hasattr(source, "read") else source
+    _check_size(size=len(content))
     name = filename or Path(str(getattr(source, "name", "data"))).name
     return content.encode() if isinstance(content, str) else bytes(content), name
 
 
-def _check_bytes(size: int, verb: str = "is") -> None:
-    if size > MAX_FILE_BYTES:
-        _refuse_size(f"{verb} {math.ceil(size / 1e6):,} MB or more")
+def _check_size(cells: int = 0, rows: int = 0, columns: int = 0, size: int = 0, verb: str = "has") -> None:
+    counts = {
+        "cells": (cells, MAX_FILE_CELLS),
+        "rows": (rows, MAX_FILE_ROWS),
+        "columns": (columns, MAX_FILE_COLUMNS),
+    }
+    for unit, (count, limit) in (counts | {"MB": (size / 1e6, MAX_FILE_BYTES / 1e6)}).items():
+        if count > limit:
+            raise _Refusal(
+                f"The file {verb} {math.ceil(count):,} {unit} or more, and the limit is {limit:,.0f} {unit}. "
+                "Save fewer rows or columns, or load it yourself and pass the array or DataFrame."
+            )
 
 
-def _check_cells(count: int) -> None:
-    if count > MAX_FILE_CELLS:
-        _refuse_size(f"has {count:,} cells or more")
-
-
-def _refuse_size(fact: str) -> None:
-    raise _Refusal(
-        f"The file {fact}, and the limit is {MAX_FILE_BYTES // 10**6} MB and {MAX_FILE_CELLS:,} cells. "
-        "Save fewer rows or columns, or load it yourself and pass the array or DataFrame."
-    )
-
-
-def _check_unpacked(content: bytes) -> None:
+def _archive(content: bytes) -> zipfile.ZipFile:
     """zipfile never yields more than an archive declares, so the declared sizes can be trusted."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        _check_bytes(sum(member.file_size for member in archive.infolist()), "unpacks to")
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    _check_size(size=sum(member.file_size for member in archive.infolist()), verb="unpacks to")
+    return archive
 
 
 @contextmanager
@@ -99,15 +113,17 @@ def _collect(rows: Iterable[Iterable[Any]]) -> Rows:
         cells = [cell.strip() if isinstance(cell, str) else "" if cell is None else cell for cell in row]
         if cells.count("") < len(cells):
             kept[number], width = cells, max(width, len(cells))
-            _check_cells(len(kept) * width)
+            if len(kept) * width > MAX_FILE_CELLS:  # short rows count as much as the longest
+                _check_size(len(kept) * width)
     return kept
 
 
-def text_grid(content: bytes, encoding: str | None, separator: str | None) -> Grid:
-    """The cells of a CSV or TSV file. chardet finds the encoding and CleverCSV the dialect."""
+def text_grid(content: bytes, title: str, encoding: str | None, separator: str | None) -> Grid:
+    """The cells of a CSV or TSV file."""
     import chardet
-    import clevercsv
 
+    if separator is not None and len(separator) != 1:
+        raise ValueError(f"separator must be one character, not {separator!r}.")
     encoding = (
         encoding
         or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
@@ -118,33 +134,41 @@ def text_grid(content: bytes, encoding: str | None, separator: str | None) -> Gr
         text = content.decode(encoding)
     except (UnicodeError, LookupError) as error:
         raise ValueError(f"The file is not {encoding} text ({error}). Pass its encoding=.") from error
-    text = (
-        text.replace("\ufeff", "")
-        .replace("\u200b", "")
-        .replace("\r\n", "\n")
-        .replace("\r", "\n")
-        .rstrip("\x1a")
-    )
-    text = text.replace("\0", "")
-    if separator is not None and len(separator) != 1:
-        raise ValueError(f"separator must be one character, not {separator!r}.")
+    text = re.sub("[\ufeff\u200b\0\x1a]", "", text).replace("\r\n", "\n").replace("\r", "\n")
 
-    sample = "".join(islice(filter(str.strip, io.StringIO(text[:300_000])), 60))
-    dialect = (
-        clevercsv.Sniffer().sniff(sample, delimiters=[separator] if separator else list(",;\t| "))
-        if sample
-        else None
+    sample = list(islice(filter(str.strip, text[:300_000].split("\n")), 100))
+    separator = separator or max(SEPARATORS, key=lambda candidate: _digits_read(sample, candidate))
+    lines = _count(r"(?m)^.", text, MAX_FILE_ROWS)
+    cells = _count(r"\S+", text, MAX_FILE_CELLS) if separator == " " else text.count(separator) + lines
+    _check_size(cells, lines, cells // max(lines, 1))
+    is_single = '"' not in text and re.search(
+        rf"(?m)(^|{re.escape(separator)})'[^']*'({re.escape(separator)}|$)", "\n".join(sample)
     )
-    separator = separator or (dialect and dialect.delimiter) or ","
-    _check_cells(max(text.count("\n"), text.count(separator) * (separator != " ")))
-    quote = "'" if dialect and dialect.quotechar == "'" else '"'
     with _reading("CSV with matching quotes"):
-        rows = _collect(
-            csv.reader(io.StringIO(text), delimiter=separator, quotechar=quote, skipinitialspace=True)
-        )
+        rows = _collect(_split(io.StringIO(text), separator, quote := "'" if is_single else '"'))
     if quote in text:
         _refuse_open_quote(rows, separator, text.count(quote) % 2 == 1)
-    return Grid(rows, separator)
+    note = f"{DECODED} {encoding}; pass encoding= if its letters look wrong."
+    return Grid(title, rows, separator, () if re.match(r"(?i)ascii|utf.?8", encoding) else (note,))
+
+
+def _count(pattern: str, text: str, limit: int) -> int:
+    return sum(1 for _ in islice(re.finditer(pattern, text), limit + 1))
+
+
+def _split(lines: Iterable[str], separator: str, quote: str = '"') -> Iterator[list[str]]:
+    lines = (line.replace("\t", " ") for line in lines) if separator == " " else lines
+    return csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
+
+
+def _digits_read(lines: list[str], separator: str) -> float:
+    """The right separator leaves the most digits in cells that are numbers. A rarer one counts against it."""
+    score, rarer = 0.0, SEPARATORS[: SEPARATORS.index(separator)]
+    for line in lines:
+        if len(cells := next(_split([line[:2000]], separator))) > 1:
+            digits = sum(map(str.isdigit, "".join(cell for cell in cells if is_number(cell.strip()))))
+            score += digits / (4 if any(other in line for other in rarer) else 1)
+    return score
 
 
 def _refuse_open_quote(rows: Rows, separator: str, is_unpaired: bool) -> None:
@@ -155,17 +179,17 @@ def _refuse_open_quote(rows: Rows, separator: str, is_unpaired: bool) -> None:
             if (is_unpaired or separator in first) and any(
                 line.count(separator) >= width - 1 for line in rest
             ):
-                raise ValueError(
-                    f"Row {number} opens a quote that swallows the next rows. Close or remove it."
-                )
+                raise ValueError(f"Row {number} opens a quote that swallows later rows. Close or remove it.")
 
 
-def sheet_grid(content: bytes, sheet: str | int | None) -> Grid:
+def sheet_grid(content: bytes, name: str, sheet: str | int | None) -> Grid:
     """The cells of one sheet of a workbook: by default, of the first visible one with a table of numbers."""
     import openpyxl
 
     with _reading("an xlsx workbook"), warnings.catch_warnings(action="ignore"):  # they are about styles
-        _check_unpacked(content)
+        archive = _archive(content)
+        for xml in (archive.read(part) for part in archive.namelist() if "worksheets/" in part):
+            _check_size(xml.count(b"</c>") + xml.count(b":c>"))  # the closing tag of each cell with a value
         book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         titles = [page.title for page in book.worksheets]
         visible = [page.title for page in book.worksheets if page.sheet_state == "visible"]
@@ -174,14 +198,11 @@ def sheet_grid(content: bytes, sheet: str | int | None) -> Grid:
             rows = _collect(map(_sheet_cell, row) for row in book[title].iter_rows(values_only=True))
             if sheet is not None or sum(any(map(is_number, row)) for row in islice(rows.values(), 100)) > 1:
                 break
-        else:
-            raise _Refusal(f"No sheet holds a table of numbers. The sheets are {listing(titles)}.")
+        width = max(map(len, rows.values()), default=0)
     others = [other for other in visible if other != title and sheet is None]
-    width = max(map(len, rows.values()), default=0)
-    return Grid(
-        {number: row + [""] * (width - len(row)) for number, row in rows.items()},
-        notes=(f"Read sheet {title!r}; pass sheet= for {listing(others)}.",) if others else (),
-    )
+    notes = (f"Read sheet {title!r}; pass sheet= for {listing(others)}.",) if others else ()
+    rows = {number: row + [""] * (width - len(row)) for number, row in rows.items()}
+    return Grid(name, rows, None, notes, title, tuple(titles))
 
 
 def _sheet_cell(value: Any) -> Any:
@@ -201,24 +222,26 @@ def _find_sheet(titles: list[str], sheet: str | int) -> str:
 def stored_arrays(content: bytes) -> dict[str, Array]:
     """The arrays of an npz file, or the one array of an npy file under the name "X"."""
     with _reading("an npy or npz file"):
-        if not content.startswith(b"PK"):
-            return {"X": _read_npy(io.BytesIO(content))}
-        _check_unpacked(content)
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            return {name.removesuffix(".npy"): _read_npy(archive.open(name)) for name in archive.namelist()}
+        archive = _archive(content) if content.startswith(b"PK") else None
+        members = (
+            {name: archive.open(name) for name in archive.namelist()}
+            if archive
+            else {"X": io.BytesIO(content)}
+        )
+        _check_size(sum(map(_declared_cells, members.values())))
+        return {name.removesuffix(".npy"): np.lib.format.read_array(file) for name, file in members.items()}
 
 
-def _read_npy(file: IO[bytes]) -> Array:
+def _declared_cells(file: IO[bytes]) -> int:
     """numpy allocates what the header declares, so check that first."""
     npy = np.lib.format
     read_header = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
     shape, _, dtype = read_header(file)
+    file.seek(0)
     if dtype.hasobject:
         raise _Refusal(
             "The file holds pickled Python objects, which can run code when loaded. "
             "Save numbers as floats and text with .astype(str)."
         )
-    _check_cells(math.prod(shape))
-    _check_bytes(math.prod(shape) * dtype.itemsize, "unpacks to")
-    file.seek(0)
-    return npy.read_array(file, allow_pickle=False)
+    _check_size(cells := math.prod(shape), *shape[:2], size=cells * dtype.itemsize)
+    return int(cells)

@@ -1,6 +1,7 @@
 """Tables from what is in memory already: DataFrames, arrays, and the arrays of an npz file."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Number
 from typing import Any
@@ -10,11 +11,13 @@ import pandas as pd
 from scipy import sparse
 
 from dimwidgets.arrays import Array
+from dimwidgets.tables.codes import with_codes
 from dimwidgets.tables.columns import typed_columns
+from dimwidgets.tables.distances import with_sites
 from dimwidgets.tables.report import listing
 from dimwidgets.tables.table import Column, Table, distinct_names
 
-MAX_CELLS = 500_000_000  # 4 GB as float64
+MAX_CELLS = 100_000_000  # 0.8 GB as float64, and the way to a map makes several copies
 
 
 def _check_size(data: Any) -> None:
@@ -30,9 +33,11 @@ def _cells(series: "pd.Series[Any]") -> Array:
     if series.dtype.kind in "biuf":
         return series.to_numpy(float, na_value=np.nan) if series.hasnans else np.array(series.to_numpy())
     values = series.astype(object).where(series.notna(), "")
-    return np.array(
-        [cell if isinstance(cell, Number) else str(cell).strip() for cell in values], dtype=object
-    )
+    return np.array([cell if isinstance(cell, Number) else str(cell).strip() for cell in values], object)
+
+
+def _as_typed(column: Column, dtype: Any) -> Column:
+    return replace(column, kind="category") if dtype == "category" and column.kind == "number" else column
 
 
 def frame_table(frame: pd.DataFrame, title: str = "data") -> Table:
@@ -41,20 +46,26 @@ def frame_table(frame: pd.DataFrame, title: str = "data") -> Table:
     if frame.empty:
         raise ValueError(f"The table is empty: it has {len(frame)} rows and {frame.shape[1]} columns.")
     header = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
-    body = [_cells(series) for _, series in frame.items()]
-    columns = list(typed_columns(header, body))
-    if frame.columns.dtype.kind in "iu":  # an array in a DataFrame: every column is a feature
-        columns = [replace(column, kind="number") if column.kind == "index" else column for column in columns]
-    table = Table(tuple(columns), np.arange(len(frame)), title)
-    if frame.index.dtype.kind in "iuf":
-        return table
-    name = distinct_names([*table.names(), frame.index.name or "row names"])[-1]
-    text = np.array([str(row) for row in frame.index], dtype=object)
-    return replace(table, columns=(Column(name, "text", text, np.full(len(frame), np.nan)), *columns))
+    columns = typed_columns(header, [_cells(series) for _, series in frame.items()])
+    columns = [_as_typed(column, dtype) for column, dtype in zip(columns, frame.dtypes, strict=True)]
+    if frame.columns.dtype.kind not in "iu":  # or it is an array, every column of which is a feature
+        columns = with_codes(columns, header)
+    name = distinct_names([*header, frame.index.name or "row names"])[-1]
+    cells, index = np.array([str(row) for row in frame.index], object), None
+    if frame.index.dtype.kind not in "iuf":
+        columns.insert(0, Column(name, "text", cells, np.full(len(frame), np.nan)))
+    elif not frame.index.equals(pd.RangeIndex(len(frame))):
+        index = Column(name, "index", cells, frame.index.to_numpy(float))
+    return with_sites(Table(tuple(columns), np.arange(len(frame)), title, index=index))
 
 
 def as_matrix(data: Any) -> Array:
     """Anything array-like as a dense array of rows. A flat list is one column."""
+    is_array = sparse.issparse(data) or isinstance(data, Sequence) or hasattr(data, "__array__")
+    if not is_array or hasattr(data, "obs"):  # numpy would take minutes over an AnnData, a row at a time
+        raise ValueError(
+            f"The data must be rows and columns (an array or DataFrame), not {type(data).__name__}."
+        )
     _check_size(data)
     if isinstance(data, np.ma.MaskedArray):
         data = np.ma.filled(data.astype(float), np.nan)
@@ -64,9 +75,7 @@ def as_matrix(data: Any) -> Array:
         raise ValueError("The rows have different lengths.") from error
     if X.ndim not in (1, 2) or not X.size:
         hint = " For images, pass X.reshape(len(X), -1)." if X.ndim > 2 else ""
-        raise ValueError(
-            f"The data must be rows and columns, not {type(data).__name__} of shape {X.shape}.{hint}"
-        )
+        raise ValueError(f"The data must be rows and columns, not an array of shape {X.shape}.{hint}")
     if X.dtype.kind == "c":
         raise ValueError("The data holds complex numbers. Pass their real and imaginary parts as columns.")
     return X.reshape(len(X), -1)
@@ -88,19 +97,14 @@ def column_of(values: Any, rows: int, name: str) -> Column:
     if shape not in ((rows,), (rows, 1)):
         raise ValueError(f"There are {rows:,} rows, so {name!r} needs {rows:,} values; its shape is {shape}.")
     series = pd.Series(np.asarray(values).ravel() if len(shape) == 2 else values)
-    return typed_columns([name], [_cells(series)])[0]
+    return _as_typed(typed_columns([name], [_cells(series)])[0], series.dtype)
 
 
-def _with_extra(table: Table, name: str, values: Any) -> Table:
+def with_extra(table: Table, name: str, values: Any, is_label: bool) -> Table:
     """The table with one more column, which is not among its features."""
     column = column_of(values, len(table.row_numbers), distinct_names([*table.names(), name])[-1])
     column = replace(column, kind="extra") if column.kind == "number" else column
-    return replace(table, columns=(*table.columns, column))
-
-
-def with_labels(table: Table, y: Any, name: str) -> Table:
-    table = _with_extra(table, name, y)
-    return replace(table, label=table.columns[-1].name)
+    return replace(table, columns=(*table.columns, column), label=column.name if is_label else table.label)
 
 
 def archive_table(arrays: dict[str, Array], title: str) -> Table:
@@ -109,7 +113,7 @@ def archive_table(arrays: dict[str, Array], title: str) -> Table:
     tables = [key for key in tables if key in ("X", "x", "data")] or tables
     if len(tables) != 1:
         raise ValueError(
-            f"{title!r} holds {listing(list(arrays))}. Save the table as X: np.savez(file, X=X, y=y)."
+            f"{title!r} holds {listing(list(arrays))}. Save the table as X: np.savez(file, X=X)."
         )
     table = array_table(arrays.pop(tables[0]), title)
     rows = len(table.row_numbers)
@@ -123,8 +127,7 @@ def archive_table(arrays: dict[str, Array], title: str) -> Table:
             table = replace(
                 table, notes=(*table.notes, f"Left out the array {key!r}, of shape {values.shape}.")
             )
-        elif table.label is None and key in ("y", "Y", "label", "labels", "target", "arr_1"):
-            table = with_labels(table, values, key)
         else:
-            table = _with_extra(table, key, values)
+            is_label = table.label is None and key in ("y", "Y", "label", "labels", "target", "arr_1")
+            table = with_extra(table, key, values, is_label)
     return table

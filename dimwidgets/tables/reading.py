@@ -1,75 +1,62 @@
 """The ways in for the user's own data: `read_table`, its first stage `read_columns`, and `as_dataset`."""
 
-import inspect
 import os
+import re
 import warnings
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
 from dimwidgets.datasets.catalogue import CATALOGUE, load
 from dimwidgets.datasets.dataset import Dataset
+from dimwidgets.labels import matched
 from dimwidgets.tables import files, layout, memory
+from dimwidgets.tables.distances import looks_like_distances, mirrored
 from dimwidgets.tables.report import listing
-from dimwidgets.tables.roles import Key, looks_like_distances, to_dataset
+from dimwidgets.tables.roles import Key, to_dataset
 from dimwidgets.tables.table import Table
-from dimwidgets.tables.totals import refuse_totals
 
-OTHER_FORMATS = {
-    ".xls",
-    ".xlsb",
-    ".ods",
-    ".numbers",
-    ".json",
-    ".parquet",
-    ".pdf",
-    ".pkl",
-    ".mat",
-    ".zip",
-    ".gz",
-}
+OTHER_FORMATS = r"\.(xls|xlsb|ods|numbers|json|parquet|pdf|pkl|mat|zip|gz|h5ad)"
+OPENING = ("sheet", "separator", "encoding")
+READING = (*OPENING, "skip_rows", "header", "header_row", "decimal", "keep_totals")
 
 
 class TableWarning(UserWarning):
     """Part of a table was left out, filled in, or read under an assumption."""
 
 
-def read_columns(
-    source: files.Source,
-    *,
-    filename: str | None = None,
-    sheet: str | int | None = None,
-    skip_rows: int | Sequence[int] = 0,
-    header: bool | None = None,
-    decimal: str | None = None,
+def read_columns(source: files.Source, *, filename: str | None = None, **reading: Any) -> Table:
+    """The typed columns of a CSV, TSV, xlsx, npy or npz file, read with the options in `READING`.
+
+    `source` is a path, an open file, or bytes, whose `filename` then gives the format. `skip_rows` is a count
+    of top rows, or a list of row numbers; these and `header_row` count from 1, as a spreadsheet does.
+    """
+    opened = open_file(*files.read_bytes(source, filename), **_take(reading, OPENING))
+    return opened if isinstance(opened, Table) else layout.find_table(opened, **reading)
+
+
+def open_file(
+    content: bytes,
+    title: str,
+    sheet: Key | None = None,
     separator: str | None = None,
     encoding: str | None = None,
-    keep_totals: bool = False,
-) -> Table:
-    """The typed columns of a CSV, TSV, xlsx, npy or npz file of at most 200 MB and 20 million cells.
-
-    `source` is a path, an open file, or bytes, whose `filename` then gives the format. `skip_rows` is a
-    count of top rows, or a list of row numbers as a spreadsheet shows them. None means "work it out".
-    """
-    content, title = files.read_bytes(source, filename)
+) -> files.Grid | Table:
+    """A file's cells; or its table, if it stores arrays."""
     suffix = Path(title).suffix.lower()
     if not content:
         raise ValueError(f"{title!r} is empty.")
-    if suffix in OTHER_FORMATS:
+    if re.fullmatch(OTHER_FORMATS, suffix):
         raise ValueError(f"{suffix} files cannot be read. Save the table as CSV, TSV, xlsx, npy or npz.")
     if suffix in (".npy", ".npz"):
         return memory.archive_table(files.stored_arrays(content), title)
-    is_workbook = suffix in (".xlsx", ".xlsm")
-    grid = files.sheet_grid(content, sheet) if is_workbook else files.text_grid(content, encoding, separator)
-    table = layout.find_table(grid, title, skip_rows, header, decimal)
-    if not keep_totals:
-        refuse_totals(table)
-    return table
+    if suffix in (".xlsx", ".xlsm"):
+        return files.sheet_grid(content, title, sheet)
+    return files.text_grid(content, title, encoding, separator)
 
 
 def read_table(
@@ -81,12 +68,13 @@ def read_table(
 
         data = read_table("penguins.csv", label="species", missing="drop")
     """
-    table = read_columns(source, **_take_reading(options))
-    return _announced(to_dataset(table, label, **options), quiet)
+    return as_dataset(
+        Path(source) if isinstance(source, str) else source, label=label, quiet=quiet, **options
+    )
 
 
-def _take_reading(options: dict[str, Any]) -> dict[str, Any]:
-    return {key: options.pop(key) for key in inspect.signature(read_columns).parameters if key in options}
+def _take(options: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: options.pop(name) for name in names if name in options}
 
 
 def is_name(data: Any) -> bool:
@@ -108,16 +96,7 @@ def table_of(data: Any, y: Any = None, **reading: Any) -> Table:
         table = memory.frame_table(pd.DataFrame(data))
     else:
         table = data if isinstance(data, Table) else memory.array_table(data)
-    return table if y is None else memory.with_labels(table, y, memory.label_name(y))
-
-
-def _announced(data: Dataset, quiet: bool) -> Dataset:
-    if not quiet and data.report and data.report.changes:
-        # Without a registry or a caller's path, it shows on every call and reads the same on every machine.
-        warnings.warn_explicit(
-            "\n".join([f"in {data.title!r}", *data.report.changes]), TableWarning, "dimwidgets", 0
-        )
-    return data
+    return table if y is None else memory.with_extra(table, memory.label_name(y), matched(y, data), True)
 
 
 def as_dataset(
@@ -139,12 +118,16 @@ def as_dataset(
             raise ValueError(f"{next(iter(options))}= applies to a file or a table, not to a Dataset.")
         return _relabelled(data, y, label)
     if not (is_file(data) or isinstance(data, Table | pd.DataFrame | dict)):
-        data = memory.as_matrix(data)
+        y, data = matched(y, data), memory.as_matrix(data)
         if data.dtype.kind in "biuf" and label is None and not options and np.isfinite(data).all():
             X = np.array(data, dtype=float, order="C")
-            return _relabelled(Dataset(X, is_dissimilarity=looks_like_distances(X)), y, None)
-    table = table_of(data, y, **_take_reading(options))
-    return _announced(to_dataset(table, label, **options), quiet)
+            is_square = looks_like_distances(X)
+            return _relabelled(Dataset(mirrored(X) if is_square else X, is_dissimilarity=is_square), y, None)
+    data = to_dataset(table_of(data, y, **_take(options, ("filename", *READING))), label, **options)
+    if not quiet and (changes := data.report.changes):
+        # Without a registry or a caller's path, it shows on every call and reads the same on every machine.
+        warnings.warn_explicit("\n".join([f"in {data.title!r}", *changes]), TableWarning, "dimwidgets", 0)
+    return cast(Dataset, data)
 
 
 def _relabelled(data: Dataset, y: Any, label: Key | None) -> Dataset:
@@ -152,9 +135,8 @@ def _relabelled(data: Dataset, y: Any, label: Key | None) -> Dataset:
     if label is not None and label != data.label_name:
         choices = dict(zip(data.feature_names or (), data.X.T, strict=False)) | data.extras
         if label not in choices:
-            raise ValueError(
-                f"{data.title!r} has no {label!r} to label by; it has {listing([data.label_name, *choices])}."
-            )
+            known = listing([data.label_name, *choices])
+            raise ValueError(f"{data.title!r} has no {label!r} to label by; it has {known}.")
         y = pd.Series(np.squeeze(choices[str(label)]), name=label)
         data = data if label in data.extras else _without_feature(data, str(label))
     if y is None:

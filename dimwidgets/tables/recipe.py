@@ -1,6 +1,8 @@
 """From the user's data to the rows of a map: the choices on the way, their defaults, and their account."""
 
 import os
+from collections.abc import Collection
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -8,14 +10,15 @@ import numpy as np
 
 from dimwidgets.datasets.dataset import Dataset
 from dimwidgets.methods.base.inputs import check_choice
-from dimwidgets.tables import files
-from dimwidgets.tables.reading import as_dataset, is_file, is_name, table_of
-from dimwidgets.tables.roles import to_dataset
+from dimwidgets.tables import files, layout
+from dimwidgets.tables.codes import CLASS_CODE
+from dimwidgets.tables.reading import OPENING, READING, as_dataset, is_file, is_name, open_file, table_of
+from dimwidgets.tables.roles import cast_roles, to_dataset
 from dimwidgets.tables.table import Column, Table, loosely
 from dimwidgets.tables.units import has_mixed_units, units_fact
 
-READING = ("sheet", "skip_rows", "header", "decimal", "separator", "encoding", "keep_totals")
-ROLES = ("label", "names", "features", "exclude", "missing", "dissimilarity")
+COLUMNS = ("label", "names", "features", "include", "exclude")
+ROLES = (*COLUMNS, "missing", "dissimilarity")
 SCALINGS = {"standardise": "standardize", "as they are": "none"}
 LABEL_NAMES = ("label", "labels", "class", "target", "category", "cluster", "group")
 MOST_GUESSED_CLASSES = 60
@@ -28,17 +31,41 @@ class Source:
         self.data, self.y = data, y
         self.is_ready = is_name(data) or isinstance(data, Dataset)
         self.is_file = not self.is_ready and is_file(data)
-        self.path = os.fspath(data) if isinstance(data, str | os.PathLike) else filename
+        self.path = os.fspath(data) if isinstance(data, str | os.PathLike) else None
+        self.filename = filename
         if self.is_file:  # read once: a stream cannot be read again, and a file may change
-            self.data, self._filename = files.read_bytes(data, filename)
-            self.path = self.path or self._filename
-        self._last: tuple[dict[str, Any], Table] | None = None
+            self.data, name = files.read_bytes(data, filename)
+            if isinstance(path := getattr(data, "name", None), str) and hasattr(data, "read"):
+                self.path = path if os.path.isfile(path) else None
+            self.filename = filename if self.path else name
+            self._title = name
+        self.last_table: Table | None = None
+        """The table of the latest reading; None if that was refused."""
+        self._opened: files.Grid | Table | None = None
+        self._reading: dict[str, Any] = {}
+
+    @property
+    def last_grid(self) -> files.Grid | None:
+        return self._opened if isinstance(self._opened, files.Grid) else None
 
     def table(self, reading: dict[str, Any]) -> Table:
-        if self._last is None or self._last[0] != reading:
-            named = {"filename": self._filename} if self.is_file else {}
-            self._last = reading, table_of(self.data, self.y, **named, **reading)
-        return self._last[1]
+        if self.last_table is None or self._reading != reading:
+            self.last_table = None
+            self.last_table = self._read(reading)
+        return self.last_table
+
+    def _read(self, reading: dict[str, Any]) -> Table:
+        """The file is split into cells again only if its sheet, separator or encoding changes."""
+        before, self._reading = self._reading, reading
+        if not self.is_file:
+            return table_of(self.data, self.y, **reading)
+        if self._opened is None or any(reading.get(name) != before.get(name) for name in OPENING):
+            self._opened = None
+            self._opened = open_file(self.data, self._title, *map(reading.get, OPENING))
+        if isinstance(self._opened, Table):
+            return table_of(self._opened, self.y)
+        rest = {name: value for name, value in reading.items() if name not in OPENING}
+        return table_of(layout.find_table(self._opened, **rest), self.y)
 
 
 class Recipe:
@@ -59,7 +86,24 @@ class Recipe:
         roles = {name: self.choices[name] for name in ROLES if name in self.choices}
         if self.table is not None and self.source.y is None and "label" not in roles:
             roles["label"] = self.table.label or self._likely_label(self.table)
-        return {name: value for name, value in roles.items() if name != "label" or value is not False}
+        if roles.get("label") is False and not (self.table and self.table.label):
+            del roles["label"]
+        return roles
+
+    @cached_property
+    def skipped(self) -> Collection[int]:
+        """The rows that the user asked to skip."""
+        return layout.row_list(self.choices.get("skip_rows", 0))
+
+    def column_roles(self) -> dict[Column, str]:
+        """The role of each of the user's columns. All are extras while a choice names a column that is not."""
+        table = self.source.table(self.reading)
+        roles = dict.fromkeys(table.columns[: None if self.source.y is None else -1], "extra")
+        with suppress(ValueError):
+            labelled, named, used = cast_roles(table, **{k: v for k, v in self.roles.items() if k in COLUMNS})
+            cast = {named: "name"} | dict.fromkeys(used, "feature") | {labelled: "label"}
+            roles = {column: cast.get(column, "extra") for column in roles}
+        return roles
 
     @cached_property
     def missing(self) -> str:
@@ -137,13 +181,13 @@ class Recipe:
         return self.roles
 
     def _likely_label(self, table: Table) -> str | None:
-        """A column that is called a label, or else the first of text, if it has a few classes and no gaps."""
-        named = [self.choices.get(role, ()) for role in ("names", "features", "exclude")]
-        keys = [key for keys in named if keys is not False for key in np.atleast_1d(np.array(keys, object))]
-        taken = table.find(keys)
-        free = [column for column in table.columns if column not in taken and not column.doubt]
+        """A column called a label, or else the first of text or codes, with a few classes and no gaps."""
+        named = [self.choices.get(role, ()) for role in COLUMNS]
+        taken = {column for keys in named if keys is not False for column in table.find(keys)}
+        free = [column for column in table.columns if column not in taken and not column.ambiguity]
         called = [column for column in free if loosely(column.name) in LABEL_NAMES]
-        candidates = [*called, *(column for column in free if column.kind == "text")]
+        coded = [column for column in free if column.doubt == CLASS_CODE and column.kind == "extra"]
+        candidates = [*called, *(column for column in free if column.kind in ("text", "category")), *coded]
         return next((column.name for column in candidates if _holds_classes(column)), None)
 
 

@@ -2,10 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 
 class AmbiguousTable(ValueError):
-    """The table can be read in more than one way. The message names the argument that settles it."""
+    """The table can be read in more than one way. Each remedy is an argument, its value, and when it fits."""
+
+    def __init__(self, cause: str, *remedies: tuple[str, Any, str]) -> None:
+        advice = ", or ".join(f"{name}={value!r} {when}" for name, value, when in remedies)
+        super().__init__(f"{cause} Pass {advice}." if remedies else cause)
+        self.remedies = remedies
 
 
 @dataclass(frozen=True, repr=False)
@@ -16,30 +22,30 @@ class Report:
     used: tuple[str, ...]
     label: str | None = None
     names: str | None = None
-    left_out: dict[str, str] = field(default_factory=dict)
-    """The reason for each column that was left out."""
-    missing: dict[str, int] = field(default_factory=dict)
-    """The number of missing cells in each column that has any."""
-    notes: tuple[str, ...] = ()
-    """What else was done: rows skipped or dropped, cells filled in."""
+    left_out: dict[str, str] = field(default_factory=dict)  # the reason for each column
+    missing: dict[str, int] = field(default_factory=dict)  # the count of gaps in each column that has any
+    notes: tuple[str, ...] = ()  # what else was done: rows skipped or dropped, cells filled in
     is_dissimilarity: bool = False
-    dropped: tuple[int, ...] = ()
-    """The positions in the table, from 0, of the rows that were dropped."""
+    dropped: tuple[int, ...] = ()  # which of the rows that were read, counted from 0
+    positions: Sequence[int] = ()  # where each row that was read stands in the user's table
+    doubts: dict[str, str] = field(default_factory=dict)  # a sentence for each doubtful column
+    identifiers: tuple[str, ...] = ()  # the extras that trace a row to its source
 
     @property
     def changes(self) -> list[str]:
-        """One sentence for each way in which the result differs from the table."""
+        """One sentence for each way in which the result differs from the table, and for each doubt."""
         names: dict[str, list[str]] = {}
         for name, why in self.left_out.items():
-            names.setdefault(why, []).append(name)
-        return [*(f"Left out {listing(group)}: {why}." for why, group in names.items()), *self.notes]
+            if name not in self.doubts:
+                names.setdefault(why, []).append(name)
+        left_out = [f"Left out {listing(group)}: {why}." for why, group in names.items()]
+        return [*left_out, *self.notes, *self.doubts.values()]
 
     def __repr__(self) -> str:
         lines = [f"{self.rows:,} rows, {len(self.used):,} columns used: {listing(self.used)}."]
         lines += ["Read as a table of dissimilarities."] * self.is_dissimilarity
-        lines += [
-            f"{role}: {name!r}." for role, name in [("Label", self.label), ("Names", self.names)] if name
-        ]
+        roles = {"Label": self.label, "Names": self.names}
+        lines += [f"{role}: {name!r}." for role, name in roles.items() if name]
         gaps = ", ".join(f"{count:,} in {name!r}" for name, count in list(self.missing.items())[:20])
         lines.append(f"Missing cells: {gaps or 'none'}{', …' * (len(self.missing) > 20)}.")
         return "\n".join([*lines, *self.changes])
@@ -47,6 +53,4 @@ class Report:
 
 def listing(names: Sequence[object], most: int = 20) -> str:
     """Quoted names for a message, cut short if there are many."""
-    return ", ".join(map(repr, names[:most])) + (
-        f" and {len(names) - most:,} more" if len(names) > most else ""
-    )
+    return ", ".join(map(repr, names[:most])) + f" and {len(names) - most:,} more" * (len(names) > most)

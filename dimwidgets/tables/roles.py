@@ -2,24 +2,27 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from dimwidgets.arrays import Array
 from dimwidgets.datasets.dataset import Dataset
+from dimwidgets.tables import distances
+from dimwidgets.tables.codes import ID_NAME, IDENTIFIER
 from dimwidgets.tables.memory import frame_table
 from dimwidgets.tables.report import AmbiguousTable, Report, listing
 from dimwidgets.tables.table import Column, Table, loosely
 
 Key: TypeAlias = str | int
-Missing: TypeAlias = Literal["refuse", "drop", "impute"]
+MEASUREMENT = re.compile(r"\W*[\d.,]+(\s+\D+|([-/.:]\d+){2}.*)|")  # "12 kg", a date or a blank is no name
 REASONS = {
     "empty": "it has no values",
     "index": "it numbers or identifies the rows",
     "date": "it holds dates",
     "extra": "it is not in X",
+    "category": "it holds categories",
 }
 
 
@@ -29,8 +32,9 @@ def to_dataset(
     *,
     names: Key | Literal[False] | None = None,
     features: Sequence[Key] | None = None,
+    include: Sequence[Key] = (),
     exclude: Sequence[Key] = (),
-    missing: Missing = "refuse",
+    missing: Literal["refuse", "drop", "impute"] = "refuse",
     dissimilarity: bool | None = None,
 ) -> Dataset:
     """The Dataset that these choices make of a table. Its `report` accounts for every column and row.
@@ -41,149 +45,145 @@ def to_dataset(
     if missing not in ("refuse", "drop", "impute"):
         raise ValueError(f"missing must be 'refuse', 'drop' or 'impute', not {missing!r}.")
     table = table if isinstance(table, Table) else frame_table(table)
-    label = table.label if label is None else label
-    labelled = None if label is None else table.find([label])[0]
-    unwanted = {*table.find(_keys(exclude)), labelled}
-    free = [column for column in table.columns if column not in unwanted]
-    named = _name_column(table, free, names)
-    free = [column for column in free if column is not named]
-    used = _feature_columns(table, free, features, labelled)
-    left_out = _reasons(table, {*used, labelled, named}, set(free) if features is None else set())
-    if not used:
-        raise ValueError(f"No column of numbers is left to use. The columns are {listing(table.names())}.")
-
-    X = np.column_stack([column.numbers for column in used])
-    row_names = None if named is None else [str(cell) for cell in named.cells]
-    headings = tuple(column.name for column in used)
+    labelled, named, used = cast_roles(table, label, names, features, include, exclude)
+    _refuse_unfit(table, used, table.find(exclude))
+    square = distances.in_row_order(used, named) if dissimilarity is not False else None
+    X = np.column_stack([column.numbers for column in square or used])
     if dissimilarity is None:
-        dissimilarity = row_names == list(headings) or looks_like_distances(X)
-    y, unlabelled = (None, np.zeros(len(X), bool)) if labelled is None else labelled.labels()
-    gaps = {column: np.isnan(column.numbers) for column in used}
-    notes = [*table.notes, *(column.note for column in used if column.note)]
+        dissimilarity = bool(square) or distances.looks_like_distances(X)
+    headings = tuple(column.name for column in square or used)
+    y, unlabelled = labelled.labels() if labelled else (None, np.zeros(len(X), bool))
+    notes = [*table.notes, *[column.note for column in used if column.note][:5], *_lookalikes(y)]
 
-    if y is not None and y.dtype.kind == "U":
-        notes += _lookalikes(y)
-    if dissimilarity:
-        X, row_names = _square(X), row_names or _own_names(headings)
+    X = distances.mirrored(X) if dissimilarity else X
+    gaps = dict(zip(square or used, np.isnan(X).T, strict=True))
     to_settle = ({} if dissimilarity else gaps) | ({labelled: unlabelled} if labelled else {})
     keep = _rows_to_keep(table, to_settle, labelled, missing, notes)
-    X = X[keep][:, keep] if dissimilarity else _filled_in(X[keep], headings, notes)
-    counts = {column.name: int(mask.sum()) for column, mask in (gaps | to_settle).items() if mask.any()}
+    X = X[np.ix_(keep, keep)] if dissimilarity else _filled_in(X[keep], headings, notes)
+    has_own_names = dissimilarity and not re.fullmatch(r"column \d+", headings[0])
+    row_names = named.text if named else np.array(headings, object) if has_own_names else None
+
+    taken, unwanted = {*used, labelled, named}, set(table.find(exclude))
+    others = [column for column in table.columns if column not in taken]
+    extras = [column for column in (*others, table.index) if column and column.kind != "empty"]
+    unsettled = (
+        set(table.columns) - {labelled, named, *unwanted, *table.find(include)} if features is None else ()
+    )
+    report = Report(
+        len(X),
+        headings,
+        labelled.name if labelled else None,
+        named.name if named else None,
+        {column.name: _why_not(column) if column in unsettled else "not chosen" for column in others},
+        {column.name: int(mask.sum()) for column, mask in (gaps | to_settle).items() if mask.any()},
+        tuple(notes),
+        dissimilarity,
+        tuple(np.flatnonzero(~keep).tolist()),
+        table.positions,
+        {column.name: _doubt(column) for column in table.columns if column.doubt and column in unsettled},
+        tuple(column.name for column in extras if _identifies(column)),
+    )
     return Dataset(
-        np.ascontiguousarray(X),
+        X,
         None if y is None else y[keep],
         None if dissimilarity else headings,
-        None if row_names is None else tuple(row_names[row] for row in np.flatnonzero(keep)),
+        None if row_names is None else tuple(row_names[keep]),
         title=table.title,
-        label_name=labelled.name if labelled else "label",
+        label_name=report.label or "label",
         is_dissimilarity=dissimilarity,
-        report=Report(
-            len(X),
-            headings,
-            labelled.name if labelled else None,
-            named.name if named else None,
-            left_out,
-            counts,
-            tuple(notes),
-            dissimilarity,
-            tuple(np.flatnonzero(~keep).tolist()),
-        ),
+        extras={c.name: (c.numbers if c.kind in ("number", "extra") else c.text)[keep] for c in extras},
+        report=report,
     )
 
 
-def _keys(keys: Any) -> list[Key]:
-    return [keys] if isinstance(keys, str | int) else list(keys)
-
-
-def _name_column(table: Table, free: list[Column], names: Key | Literal[False] | None) -> Column | None:
-    if names is not None:
-        return None if names is False else table.find([names])[0]
-    text = (column for column in free if column.kind == "text" and not _is_measurement(column))
-    return next((column for column in text if len(set(column.cells) - {""}) > 0.9 * len(column.cells)), None)
-
-
-def _is_measurement(column: Column) -> bool:
-    """Text such as "12 kg" or a date is no name, and the user should hear that it was left out."""
-    return all(re.match(r"\W*\d|$", str(cell)) for cell in column.cells) and column.name != "row names"
-
-
-def _feature_columns(
-    table: Table, free: list[Column], features: Sequence[Key] | None, labelled: Column | None
-) -> list[Column]:
+def cast_roles(
+    table: Table,
+    label: Key | None = None,
+    names: Key | Literal[False] | None = None,
+    features: Sequence[Key] | None = None,
+    include: Sequence[Key] = (),
+    exclude: Sequence[Key] = (),
+) -> tuple[Column | None, Column | None, list[Column]]:
+    """The label, the column of names, and the features."""
+    label = table.label if label is None else label
+    labelled = None if label is None or label is False else table.find(label)[0]
+    asked, unwanted = (
+        table.find(() if features is None else features) + table.find(include),
+        table.find(exclude),
+    )
+    taken = {labelled, *unwanted}
+    candidates = (column for column in table.columns if column not in taken and _could_name(column))
+    named = next((column for column in candidates if column not in asked), None) if names is None else None
+    named = named if names is None or names is False else table.find(names)[0]
     if features is None:
-        used = [column for column in free if column.kind == "number"]
-    else:
-        used = [column for column in dict.fromkeys(table.find(_keys(features))) if column is not labelled]
+        asked = [c for c in table.columns if (c.kind == "number" and c is not named) or c in asked]
+    return labelled, named, [column for column in dict.fromkeys(asked) if column not in taken]
+
+
+def _could_name(column: Column) -> bool:
+    is_text = column.kind == "text" and not all(map(MEASUREMENT.fullmatch, column.text))
+    return (is_text or column.name == "row names") and len(set(column.text) - {""}) > 0.9 * len(column.cells)
+
+
+def _identifies(column: Column) -> bool:
+    """A mere count of the rows says no more than their positions do."""
+    is_count = column.numbers[0] in (0, 1) and (np.diff(column.numbers) == 1).all()
+    is_code = column.kind == "index" and not is_count
+    return bool(
+        is_code or column.doubt == IDENTIFIER or ID_NAME.fullmatch(column.name) or _could_name(column)
+    )
+
+
+def _refuse_unfit(table: Table, used: list[Column], excluded: list[Column]) -> None:
+    if not used:
+        raise ValueError(f"No column of numbers is left to use. The columns are {listing(table.names())}.")
     for column in used:
-        if column.kind in ("text", "empty"):
+        if column.kind in ("text", "category", "empty"):
             raise ValueError(f"Column {column.name!r} cannot be a feature: {_why_not(column)}.")
-        if column.doubt:
-            raise AmbiguousTable(column.doubt)
-    return used
+        if column.ambiguity:
+            mixed = [other.name for other in (*excluded, *used) if other in excluded or other.ambiguity]
+            remedies = column.remedies or [("exclude", mixed, "to do without")]
+            raise AmbiguousTable(f"Column {column.name!r} {column.ambiguity}", *remedies)
 
 
 def _why_not(column: Column) -> str:
     if column.kind != "text":
-        return REASONS[column.kind]
-    example = next(str(cell) for cell in column.cells[np.isnan(column.numbers)] if cell != "")
-    return f"it holds text, such as {example[:40]!r}"
+        return f"it looks like {column.doubt}" if column.doubt else REASONS[column.kind]
+    words = [*column.text[np.isnan(column.numbers)], *column.text]
+    return f"it holds text, such as {next(filter(None, words))[:40]!r}"
 
 
-def _reasons(table: Table, taken: set[Column | None], unusable: set[Column]) -> dict[str, str]:
-    others = (column for column in table.columns if column not in taken)
-    return {column.name: _why_not(column) if column in unusable else "not chosen" for column in others}
+def _doubt(column: Column) -> str:
+    fate = "is a feature" if column.kind == "number" else "was left out"
+    return f"Doubtful: {column.name!r} looks like {column.doubt}, and {fate}."
 
 
-def _lookalikes(labels: Array) -> list[str]:
+def _lookalikes(labels: Array | None) -> list[str]:
     """A note on labels that differ only in case, spacing or a full stop. They stay as written."""
     spellings: dict[str, list[str]] = {}
-    for label in dict.fromkeys(labels.tolist()):
+    for label in dict.fromkeys(labels.tolist()) if labels is not None and labels.dtype.kind == "U" else ():
         spellings.setdefault(loosely(label).rstrip("."), []).append(label)
-    alike = [group for group in spellings.values() if len(group) > 1]
-    return [
-        f"The labels {listing(group)} look alike, and were kept as separate classes." for group in alike[:5]
-    ]
-
-
-def looks_like_distances(X: Array) -> bool:
-    """A square table that is symmetric or has an empty diagonal. The method says whether it is valid."""
-    if X.shape[0] != X.shape[1] or len(X) < 3:
-        return False
-    upper = np.triu(np.ones(X.shape, bool), 1)
-    is_symmetric = np.allclose(X, X.T, atol=0, equal_nan=True)
-    if np.nan_to_num(X.diagonal()).any():  # similarities, which would pass for features unnoticed
-        return is_symmetric and len(np.unique(X[upper])) > 2
-    return is_symmetric or bool(max((X[upper] > 0).mean(), (X.T[upper] > 0).mean()) > 0.9)
-
-
-def _square(X: Array) -> Array:
-    if X.shape[0] != X.shape[1]:
-        raise ValueError(
-            f"A table of dissimilarities is square, and this one is {len(X):,} × {X.shape[1]:,}."
-        )
-    np.fill_diagonal(X, np.nan_to_num(X.diagonal()))
-    return X
-
-
-def _own_names(headings: tuple[str, ...]) -> list[str] | None:
-    """The headings of a square table name its rows too, unless they were made up."""
-    return None if re.fullmatch(r"column \d+", headings[0]) else list(headings)
+    alike = [listing(group) for group in spellings.values() if len(group) > 1]
+    return [f"The labels {group} look alike, and were kept as separate classes." for group in alike[:5]]
 
 
 def _rows_to_keep(
-    table: Table, gaps: dict[Column, Array], labelled: Column | None, missing: Missing, notes: list[str]
+    table: Table, gaps: dict[Column, Array], labelled: Column | None, missing: str, notes: list[str]
 ) -> Array:
     """A mask of the rows that stay. A label is never imputed, so a row without one goes."""
     gaps = {column: mask for column, mask in gaps.items() if mask.any()}
-    if gaps and missing == "refuse":
-        raise ValueError(_describe_gaps(table, gaps))
     drop = np.zeros(len(table.row_numbers), bool)
     for column, mask in gaps.items():
-        drop |= mask & (missing == "drop" or column is labelled)
-    if drop.all():
+        drop |= mask & (missing != "impute" or column is labelled)
+    if gaps and (missing == "refuse" or drop.all()):
+        column, mask = next(iter(gaps.items()))
+        row, total = mask.argmax(), sum(map(np.sum, gaps.values()))
+        can_drop = "Every row has one. Pass" if drop.all() else "Pass missing='drop' to leave those rows out,"
         raise ValueError(
-            "Every row has a missing cell. Pass missing='impute', or exclude= some of "
-            f"{listing([column.name for column in gaps])}."
+            f"Column {column.name!r} has a missing value in {mask.sum():,} of {len(mask):,} rows, first in row "
+            f"{table.row_numbers[row]} ({column.text[row]!r}). Missing cells in all: {total:,}, in "
+            f"{listing([column.name for column in gaps], 5)}. {can_drop} missing='impute' to fill in each "
+            "column's median, or exclude= to leave a column out."
         )
     if drop.any():
         what = "a missing cell" if missing == "drop" else "no label"
@@ -192,22 +192,8 @@ def _rows_to_keep(
     return ~drop
 
 
-def _describe_gaps(table: Table, gaps: dict[Column, Array]) -> str:
-    column, mask = next(iter(gaps.items()))
-    row = int(mask.argmax())
-    cell = str(column.cells[row])
-    total = sum(mask.sum() for mask in gaps.values())
-    return (
-        f"Column {column.name!r} has a missing value in {mask.sum():,} of {len(mask):,} rows, first in row "
-        f"{table.row_numbers[row]} ({repr(cell) if cell else 'blank'}). Missing cells in all: {total:,}, in "
-        f"{listing([column.name for column in gaps], 5)}. Pass missing='drop' to leave those rows out, "
-        "missing='impute' to fill in each column's median, or exclude= to leave a column out."
-    )
-
-
 def _filled_in(X: Array, headings: tuple[str, ...], notes: list[str]) -> Array:
-    gaps = np.isnan(X)
-    if not gaps.any():
+    if not (gaps := np.isnan(X)).any():
         return X
     if (empty := gaps.all(axis=0)).any():
         raise ValueError(

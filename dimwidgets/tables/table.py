@@ -6,46 +6,48 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
 from dimwidgets.arrays import Array
-from dimwidgets.tables.cells import SPREADSHEET_ERROR, TRUTH, is_gap
+from dimwidgets.labels import are_classes
+from dimwidgets.tables.cells import ERROR, FLAG, TRUTH, is_gap
 from dimwidgets.tables.report import AmbiguousTable, listing
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """One column, as written and as numbers."""
+    """One column, as written and as numbers. Only the kind "number" is a feature by default."""
 
     name: str
-    kind: Literal["number", "index", "date", "extra", "text", "empty"]
-    """Only a "number" column is a feature by default. An "index" counts or identifies the rows;
-    an "extra" holds numbers that came beside the table, as in an npz file."""
-    cells: Array
-    """The values as written, with "" for a blank."""
-    numbers: Array
-    """The values as floats, with NaN for any cell that is not a finite number."""
-    doubt: str = ""
-    """Why the numbers cannot be trusted, if so. Using them is then refused."""
-    note: str = ""
-    """What was assumed in reading the numbers."""
+    kind: Literal["number", "index", "date", "extra", "category", "text", "empty"]
+    cells: Array  # as written, with "" for a blank
+    numbers: Array  # NaN for any cell that is not a finite number
+    ambiguity: str = ""  # why the numbers cannot be trusted, if so; using them is then refused
+    remedies: tuple[tuple[str, Any, str], ...] = ()
+    doubt: str = ""  # what else than a measurement the column looks like
+    note: str = ""  # what was assumed in reading the numbers
     from_file: bool = False
+
+    @cached_property
+    def text(self) -> Array:
+        return np.array([str(cell) for cell in self.cells], object)
 
     def labels(self) -> tuple[Array, Array]:
         """The values as labels, and a mask of the missing ones. Among words, `NA` is a word."""
         gaps = np.isnan(self.numbers)
         if self.cells.dtype.kind in "biuf":
             return self.cells, gaps
-        if self.kind not in ("text", "empty") and self._is_only_numbers(gaps):
-            if self.doubt:
-                raise AmbiguousTable(self.doubt)
+        is_quantity = self.kind not in ("text", "empty") and self._is_only_numbers(gaps)
+        if is_quantity and (self.kind != "category" or are_classes(self.numbers)):
+            if self.remedies:
+                raise AmbiguousTable(f"Column {self.name!r} {self.ambiguity}", *self.remedies)
             known = np.where(gaps, 0, self.numbers)
             return (known.astype(np.int64) if (known % 1 == 0).all() else self.numbers), gaps
-        text = [str(cell) for cell in self.cells]
-        return np.array(text), np.array(
-            [not cell or bool(SPREADSHEET_ERROR.fullmatch(cell)) for cell in text]
+        return self.text.astype(str), np.array(
+            [not cell or bool(ERROR.fullmatch(cell)) for cell in self.text]
         )
 
     def _is_only_numbers(self, gaps: Array) -> bool:
@@ -55,6 +57,7 @@ class Column:
         if not all(map(is_gap, self.cells[gaps])) or np.abs(known).max() >= 2**53:
             return False
         merges_classes = len(set(known)) < len(written) <= len(known) / 2 and (known % 1).any()
+        merges_classes |= len(written) <= len(known) / 2 and any(map(FLAG.search, written))
         is_code = any(re.fullmatch(r"0\d+", cell) or cell.lower() in TRUTH for cell in written)
         return not written or (self.from_file and not merges_classes and not is_code)
 
@@ -64,20 +67,26 @@ class Table:
     """Typed columns of one length. `to_dataset` gives them their roles."""
 
     columns: tuple[Column, ...]
-    row_numbers: Array
-    """Each row's number for messages: as a spreadsheet shows it, or from 0 for an array or DataFrame."""
+    row_numbers: Array  # for messages: as a spreadsheet shows them, or from 0 for an array or DataFrame
     title: str = "data"
-    notes: tuple[str, ...] = ()
-    """What was skipped or assumed on the way."""
-    label: str | None = None
-    """The column that the source itself marks as the label: `y` of an npz file."""
+    notes: tuple[str, ...] = ()  # what was skipped or assumed on the way
+    label: str | None = None  # the column that the source itself marks as the label: `y` of an npz file
+    header_row: int | None = None
+    index: Column | None = None  # a DataFrame's index, if it holds numbers of its own
+
+    @property
+    def positions(self) -> list[int]:
+        """Each row's place under the header, from 0. Blank and skipped rows count."""
+        start = self.header_row + 1 if self.header_row else self.row_numbers[0]
+        return list((self.row_numbers - start).tolist())
 
     def names(self, *kinds: str) -> list[str]:
         """The names of the columns of these kinds, or of all."""
         return [column.name for column in self.columns if not kinds or column.kind in kinds]
 
-    def find(self, keys: Sequence[Any]) -> list[Column]:
-        """Columns by name, in any letter case, or by position from 0."""
+    def find(self, keys: Any) -> list[Column]:
+        """One column or several, by name in any letter case, or by position from 0."""
+        keys = [keys] if np.isscalar(keys) else keys
         exact = {column.name: column for column in self.columns}
         return [exact.get(str(key)) or self._find_loosely(key) for key in keys]
 
@@ -89,11 +98,8 @@ class Table:
             return matches[0]
         close = [column.name for column in matches] or get_close_matches(str(key), self.names(), n=1)
         hint = f" Did you mean {' or '.join(map(repr, close))}?" if close else ""
-        raise ValueError(
-            " ".join(
-                [f"There is no column {key!r}.{hint} The columns are {listing(self.names())}.", *self.notes]
-            )
-        )
+        message = f"There is no column {key!r}.{hint} The columns are {listing(self.names())}."
+        raise ValueError(" ".join([message, *self.notes]))
 
     def __repr__(self) -> str:
         kinds = Counter(column.kind for column in self.columns)

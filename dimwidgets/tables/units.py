@@ -3,6 +3,7 @@
 import numpy as np
 
 from dimwidgets.datasets.dataset import Dataset
+from dimwidgets.methods.base.inputs import constant_columns
 
 FEW_COLUMNS = 30
 
@@ -15,7 +16,7 @@ def dominant_column(data: Dataset) -> tuple[str, float] | None:
     """
     if data.is_dissimilarity or data.images is not None:
         return None
-    variance = data.X.var(axis=0) * (np.ptp(data.X, axis=0) > 0)
+    variance = data.X.var(axis=0) * ~constant_columns(data.X)
     top = int(variance.argmax())
     others = np.delete(variance, top)
     if not others.any() or variance[top] <= max(others.sum(), 10 * np.median(others[others > 0])):
@@ -31,7 +32,7 @@ def has_mixed_units(data: Dataset) -> bool:
     """
     if data.is_dissimilarity or data.images is not None:
         return False
-    deviations = data.X.std(axis=0)[np.ptp(data.X, axis=0) > 0]
+    deviations = data.X.std(axis=0)[~constant_columns(data.X)]
     if len(deviations) < 2:
         return False
     narrow = deviations.min() if len(deviations) <= FEW_COLUMNS else np.median(deviations)

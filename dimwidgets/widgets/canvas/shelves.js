@@ -1,7 +1,7 @@
 // @ts-check
 // The ipywidgets controls round an output. They talk to the kernel by themselves, so only the page shows them.
 
-const CONTROLS = ".dw-shelf, .dw-upload > :is(button, input), .jupyter-widget-Accordion";
+const CONTROLS = ".dw-shelf, .dw-grid, .dw-upload > :is(button, input), .jupyter-widget-Accordion";
 const TOUCHES = ["pointerdown", "pointermove", "click", "keydown", "input", "change"];
 
 /** Looked up each time, as an output is drawn before it is put on the page.

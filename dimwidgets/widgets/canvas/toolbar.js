@@ -9,6 +9,7 @@ const FORMAT_NAMES = {
   svg: "SVG picture",
   gif: "GIF of the run",
   html: "HTML page",
+  xlsx: "Excel coordinates",
   csv: "CSV coordinates",
 };
 

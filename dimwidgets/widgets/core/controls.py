@@ -8,6 +8,7 @@ import ipywidgets as ipw
 import numpy as np
 
 from dimwidgets.drawing.colours import label_text
+from dimwidgets.tables.report import listing
 
 Control = Any  # ipywidgets ships no types
 _NONE = "(None)"  # to ipywidgets, the value None means that nothing is chosen
@@ -125,6 +126,20 @@ def reading(control: Control) -> Any:
             f"{control.value:.{control.readout_format[1] if control.value == control.dragged_to else 12}g}"
         )
     return round(control.value, 10) if isinstance(control, ipw.FloatSlider) else control.value
+
+
+def listed(control: Control, name: str, value: Any) -> Any:
+    """The value for a control, where an option of a list may also be given by its text."""
+    if not isinstance(control, ipw.Dropdown) or value is None:
+        return value
+    options = dict(
+        option if isinstance(option, tuple) else (str(option), option) for option in control.options
+    )
+    if value in options.values():
+        return value
+    if value not in list(options):
+        raise ValueError(f"{name} must be one of {listing(list(options))}, not {value!r}.")
+    return options[value]
 
 
 def set_range(control: Control, low: float, high: float) -> None:

@@ -2,6 +2,7 @@
 
 import html
 import json
+import re
 from base64 import b64encode
 from io import BytesIO
 from string import Template
@@ -17,10 +18,12 @@ from dimwidgets.drawing.scene import Scene
 from dimwidgets.widgets.core import frontend
 from dimwidgets.widgets.core.wire import Encoder
 
-FORMATS = ("png", "svg", "gif", "html", "csv")
+FORMATS = ("png", "svg", "gif", "html", "xlsx", "csv")
 GIF_SCENES, GIF_SECONDS, GIF_LAST_SECONDS = 48, 5.0, 2.0
 PAGE_SCENES, PAGE_BYTES = 240, 12_000_000
 PRINT_DPI = 200
+# After +, - or @ a spreadsheet runs what it can parse. It cannot parse signs alone (+/+) or a genotype (-/Y).
+FORMULA = re.compile(r"\s*(=|(?![-+]\d+\.?\d*\Z|[-+]/\w+\Z)[-+@][-+@/\s]*[^-+@/\s])")
 
 
 class Exportable(Protocol):
@@ -40,6 +43,8 @@ def as_bytes(view: Exportable, suffix: str) -> bytes:
             return page(view.scenes(PAGE_SCENES), type(view).__name__).encode()
         case "csv":
             return spreadsheet(view.table())
+        case "xlsx":
+            return workbook(view.table())
     raise ValueError(f"Cannot save as {suffix!r}: end the file's name in .{', .'.join(FORMATS)}.")
 
 
@@ -90,6 +95,27 @@ def spreadsheet(table: pd.DataFrame) -> bytes:
     return table.map(_as_text).rename(columns=_as_text).to_csv(index=False).encode("utf-8-sig")
 
 
+def workbook(table: pd.DataFrame) -> bytes:
+    """xlsx, where a cell says that it is text, so that none needs a guard."""
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+
+    book, file = Workbook(write_only=True), BytesIO()
+    sheet = book.create_sheet("map")
+
+    def stored(value: Any) -> Any:
+        if not isinstance(value, str):
+            return None if pd.isna(value) else value
+        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
+        cell.data_type = "s"  # openpyxl would store "=1+1" as a formula
+        return cell
+
+    for row in [table.columns, *table.itertuples(index=False)]:
+        sheet.append([stored(value) for value in row])
+    book.save(file)
+    return file.getvalue()
+
+
 def _messages(scenes: list[Scene]) -> str:
     encoder = Encoder()
     encoded = (encoder.encode(scene) for scene in scenes)
@@ -97,7 +123,4 @@ def _messages(scenes: list[Scene]) -> str:
 
 
 def _as_text(cell: Any) -> Any:
-    is_formula = isinstance(cell, str) and (
-        cell.startswith(("\t", "\r")) or cell.lstrip().startswith(tuple("=+-@"))
-    )
-    return "'" + cell if is_formula else cell
+    return "'" + cell if isinstance(cell, str) and FORMULA.match(cell) else cell

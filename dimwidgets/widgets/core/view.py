@@ -86,6 +86,10 @@ class View:
         """The coordinates on screen, one line a row."""
         raise ValueError(f"{type(self).__name__} has no coordinates to save.")
 
+    def file_stem(self) -> str:
+        """What a download is called."""
+        return type(self).__name__
+
     def prepare(self, name: str) -> None:
         """Load, without the lock, what `changed` is about to need, or the first picture if `name` is ""."""
 
@@ -128,7 +132,7 @@ class View:
             if name not in self.controls:
                 raise ValueError(f"{type(self).__name__} has no {name!r}; it has {', '.join(self.controls)}.")
             with self.adjusting():
-                self.controls[name].value = value
+                self.controls[name].value = controls.listed(self.controls[name], name, value)
                 self.changed(name)
 
     @contextmanager
@@ -172,7 +176,7 @@ class View:
         return [self.scene()]
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write .png or .svg (the picture), .gif or .html (the whole run) or .csv (the coordinates)."""
+        """Write .png or .svg (the picture), .gif or .html (the whole run), .csv or .xlsx (the coordinates)."""
         Path(path).write_bytes(export.as_bytes(self, Path(path).suffix.removeprefix(".").lower()))
 
     def close(self) -> None:
@@ -256,7 +260,7 @@ class View:
             contents.append(export.as_bytes(self, suffix))
         except Exception as error:
             failure = describe(error)
-        self.canvas.send({"reason": "file", "name": f"{type(self).__name__}.{suffix}"}, contents)
+        self.canvas.send({"reason": "file", "name": f"{self.file_stem()}.{suffix}"}, contents)
         with self.adjusting():
             self._failed_save = failure
         yield

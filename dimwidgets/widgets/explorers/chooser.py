@@ -41,7 +41,9 @@ class DataChooser:
         self._sliders: Sequence[Slider] = ()
         is_name = isinstance(data, str) and data in CATALOGUE and y is None and label is None
         given = None if is_name else datasets.as_dataset(data, y, label=label)
-        self._load = lru_cache(1)(partial(_subject, given, origin or Origin(_origin(data, y, label))))
+        positions = given.report.positions if given and given.report and not isinstance(data, Dataset) else ()
+        origin = origin or Origin(_origin(data, y, label), positions=positions)
+        self._load = lru_cache(1)(partial(_subject, given, origin))
         names = [name for name, entry in CATALOGUE.items() if accepts(entry)] if choices is None else choices
         options = {given.title: GIVEN} if given else {}
         for name in [data, *names] if is_name and data not in names else names:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from numbers import Integral
+from pathlib import PurePath
 from typing import Any, ClassVar
 
 import numpy as np
@@ -152,6 +153,9 @@ class Explorer(Playback):
         shot = self.shot(int(self._position) + self.playing)  # just after a change, the run that has begun
         plan: Any = shot.record.setup
         return str(plan.code(shot))
+
+    def file_stem(self) -> str:
+        return f"{PurePath(data.title).stem}-map" if (data := self.data).report else super().file_stem()
 
     def reseed(self) -> None:
         """Most starts ignore the seed, so if no run starts at random, this makes them all do so."""

@@ -1,4 +1,4 @@
-"""What `explore` returns: pickers, an account of what was read, and the chosen method's explorer."""
+"""What `explore` returns: a grid and an account of what was read, and the chosen method's explorer."""
 
 import html
 import threading
@@ -14,17 +14,26 @@ from dimwidgets.drawing.scene import Scene
 from dimwidgets.records.fits import in_order_of
 from dimwidgets.records.script import Name, call
 from dimwidgets.records.subject import Origin
-from dimwidgets.tables.recipe import READING, ROLES, Recipe, Source
+from dimwidgets.tables.files import DECODED
+from dimwidgets.tables.reading import READING
+from dimwidgets.tables.recipe import ROLES, Recipe, Source
 from dimwidgets.widgets.core import controls, notebook
 from dimwidgets.widgets.core.controls import Control
 from dimwidgets.widgets.core.view import describe, weakly
 from dimwidgets.widgets.explorers.entrant import entrant_for
 from dimwidgets.widgets.explorers.explorer import Explorer
 from dimwidgets.widgets.explorers.methods import METHODS
-from dimwidgets.widgets.workbench import pickers
+from dimwidgets.widgets.workbench import edits, pickers
+from dimwidgets.widgets.workbench.grid import Drawn, Grid
 from dimwidgets.widgets.workbench.upload import Upload
 
-FOLD = "Features and how to read the file"
+FOLD = "How to read the file"
+UNDOES = {  # the choices that a new value of a control makes pointless
+    "sheet": ("skip_rows", "header", "header_row", "keep_totals", "dissimilarity"),
+    "features": ("include", "exclude"),
+    "header": ("header_row",),
+    "dissimilarity": ("scaling",),
+}
 HANDED_ON = ("frame", "data", "estimator", "save", "code", "table", "scene", "inspect")
 
 
@@ -43,7 +52,10 @@ class Workbench:
         self._source = None if data is None else Source(data, y, options.pop("filename", None))
         self._settings = options
         self._explorer: Explorer | None = None
+        self._recipe: Recipe | None = None
+        self._is_upload = False
         self._lines: list[str] = []
+        self._doubts: list[dict[str, Any]] = []
         self._notice = ""
         self._lock, self._adjusting = threading.RLock(), False
         self._lay_out()
@@ -60,7 +72,7 @@ class Workbench:
 
     @property
     def controls(self) -> dict[str, Control]:
-        """The pickers under the names of `explore`'s arguments, and the explorer's own controls."""
+        """The settings under the names of `explore`'s arguments, and the explorer's own controls."""
         return {**(self._explorer.controls if self._explorer else {}), **self._pickers}
 
     @property
@@ -75,7 +87,7 @@ class Workbench:
     @property
     def report(self) -> str:
         """What the widget says above the map."""
-        return "\n".join(filter(None, [*self._lines, self._notice, self._refusal()]))
+        return "\n".join(filter(None, [*self._lines, self._notice, describe(self.error)]))
 
     def run(self, iterations: int | None = None) -> Self:
         """Go on for `iterations`, or to the end. Blocks, needs no browser, and raises what is refused."""
@@ -93,7 +105,9 @@ class Workbench:
         self._close()
 
     def __repr__(self) -> str:
-        return f"<explore: run this cell to play with it>\n{self.report}".strip()
+        """A notebook stores this, so it leaves out the encoding, which another chardet may name otherwise."""
+        lines = [line for line in self.report.splitlines() if not line.startswith(DECODED)]
+        return "\n".join(["<explore: run this cell to play with it>", *lines])
 
     def _ipython_display_(self) -> None:
         notebook.show(self)
@@ -128,7 +142,12 @@ class Workbench:
         )
         self._fold = ipw.Accordion([more], titles=[FOLD])
         self._account, self._holder = ipw.HTML(), ipw.Box()
-        parts = [self._pickers["upload"], self._main, self._fold, self._account, self._holder]
+        self.grid, self.prompts = Grid(), Drawn()
+        receive = weakly(self._receive)
+        for part in (self.grid, self.prompts):
+            part.on_msg(lambda _part, request, _buffers: receive(request))
+        upload = self._pickers["upload"]
+        parts = [upload, self._main, self._fold, self.grid, self._account, self.prompts, self._holder]
         self.widget = ipw.VBox(parts).add_class("dw-view").add_class("dw-bench")
         self._close = weakref.finalize(self, controls.close, self.widget)
         self._close.atexit = False
@@ -137,6 +156,13 @@ class Workbench:
         with self._lock:
             if not self._adjusting:
                 self._attempt(lambda: self._follow(name), Exception)
+
+    def _receive(self, request: dict[str, Any]) -> None:
+        with self._lock:
+            if "window" in request:
+                self.grid.move(request["window"])
+            elif recipe := self._recipe:
+                self._attempt(lambda: self._change(edits.asked(recipe, request)), Exception)
 
     def _follow(self, name: str) -> None:
         control = self._pickers[name]
@@ -147,45 +173,51 @@ class Workbench:
                 self._choices, self._method, self._settings, self._source = {}, None, {}, None
                 self._given = None, {}
             self._show(None)
-            content, filename = control.file()
-            self._source = Source(content, filename=filename)
+            self._recipe = None
+            path, filename = control.file()
+            self._source, self._is_upload = Source(path, filename=filename), True
         elif name == "method":
-            self._method, self._settings = (
-                control.value,
-                self._given[1] if control.value == self._given[0] else {},
-            )
+            self._method = control.value
+            self._settings = self._given[1] if control.value == self._given[0] else {}
             self._show(None)
         else:
-            self._choices[name] = pickers.chosen(name, control)
-        if name == "features":
-            self._choices.pop("exclude", None)
-        if name == "dissimilarity":
-            self._choices.pop("scaling", None)
+            return self._change(dict.fromkeys(UNDOES.get(name, ())) | {name: pickers.chosen(name, control)})
         self._open()
+
+    def _change(self, changes: dict[str, Any]) -> None:
+        self._choices |= changes
+        if changes.keys() - {"scaling", "missing"}:  # the column that coloured the map may be gone
+            self._settings = {name: value for name, value in self._settings.items() if name != "colour"}
+        self._open(is_reread=bool(changes.keys() & set(READING)))
 
     def _attempt(self, work: Callable[[], None], shown: type[Exception]) -> None:
         """After an error there is no map: the last one would pass for the answer to the new choices."""
-        self.error, self._lines, self._notice, self._adjusting = None, [], "", True
+        self.error, self._lines, self._doubts, self._notice, self._adjusting = None, [], [], "", True
         try:
             work()
         except shown as error:
             self.error = error
             self._show(None)
         finally:
+            pickers.show_sheets(self._pickers, self._recipe)
             self._adjusting = False
         self._tell()
 
-    def _open(self) -> None:
+    def _open(self, is_reread: bool = False) -> None:
         if self._source is None:
             return
         recipe = Recipe(self._source, self._choices)
         pickers.show_reading(self._pickers, recipe)
-        pickers.show_columns(self._pickers, recipe)
+        self._recipe = recipe
+        if is_reread and recipe.table is not None:
+            self._choices = edits.for_table(self._choices, recipe.table)
+            self._recipe = recipe = Recipe(self._source, self._choices)
         pickers.show_result(self._pickers, recipe)
         data, self._lines, self._notice = recipe.data, recipe.account(), recipe.notice()
+        self._doubts = edits.doubts(recipe)
         method = self._method or ("MDS" if data.is_dissimilarity else "PCA")
         self._pickers["method"].value = method
-        options = {"method": self._methods[method], "choices": (), "origin": _origin(recipe)}
+        options = {"method": self._methods[method], "choices": (), "origin": _origin(recipe, self._is_upload)}
         explorer = Explorer(data, **options | self._settings)
         explorer.open_with(self._settings_on_screen(explorer))
         explorer.board.offer("standardize", recipe.scaling != "standardize")  # else it has nothing left to do
@@ -205,31 +237,34 @@ class Workbench:
         if old is not None:
             old.close()
 
-    def _refusal(self) -> str:
-        hint = f" The controls under “{FOLD}” do the same." * isinstance(self.error, AmbiguousTable)
-        return describe(self.error) + hint
-
     def _tell(self) -> None:
         """`HTML`, unlike `Label`, hands no text between two $ to MathJax; nor may Voilà's page do so."""
-        facts = "".join(_block("dw-fact", line) for line in self._lines)
-        alerts = _block("dw-notice", self._notice) + _block("dw-error", self._refusal())
+        prompted = {prompt["text"] for prompt in self._doubts}
+        facts = "".join(_block("dw-fact", line) for line in self._lines if line not in prompted)
+        alerts = _block("dw-notice", self._notice) + _block("dw-error", describe(self.error))
         self._account.value = f'<div class="dw-account tex2jax_ignore mathjax_ignore">{facts}{alerts}</div>'
         source = self._source
         self._main.layout.display = None if source else "none"
         self._fold.layout.display = None if source and not source.is_ready else "none"
-        if isinstance(self.error, AmbiguousTable):
-            self._fold.selected_index = 0
+        self.grid.show(self._recipe, edits.blamed_rows(self._recipe, self.error) if self._recipe else [])
+        self.prompts.draw(prompts=edits.remedies(self.error) or self._doubts)
 
 
-def _origin(recipe: Recipe) -> Origin:
+def _origin(recipe: Recipe, is_upload: bool) -> Origin:
     """In the code, data that came from memory is called X, and its labels y."""
-    source = recipe.source
+    source, report = recipe.source, recipe.data.report
     given = ["X"] * (source.path is None) + ["y"] * (source.y is not None)
     arguments = [source.path] * (source.path is not None) + list(map(Name, given))
-    code = f"data = {call('datasets.as_dataset', *arguments, **recipe.arguments)}"
+    named = {} if is_upload else {"filename": source.filename}
+    code = (
+        f"# A temporary copy of your upload. To keep this code, give the path of {source.filename!r}.\n"
+        * is_upload
+    )
+    code += f"data = {call('datasets.as_dataset', *arguments, **named, **recipe.arguments)}"
     code += f"  # {' and '.join(given)}: what you gave to explore" if given else ""
     code += "\ndata = data.standardized()" if recipe.scaling == "standardize" else ""
-    return Origin(code, " · ".join(recipe.alterations()), recipe.dropped)
+    positions = report.positions if report and recipe.table is not None else ()
+    return Origin(code, " · ".join(recipe.alterations()), recipe.dropped, positions)
 
 
 def _block(kind: str, text: str) -> str:

@@ -1,35 +1,37 @@
-"""The controls that say how to read a table and which of its columns to map."""
+"""The controls that say how to read a table and how to prepare it."""
 
 import re
 from typing import Any
 
 import ipywidgets as ipw
+import traitlets
 
-from dimwidgets.datasets import Table
-from dimwidgets.tables.recipe import READING, SCALINGS, Recipe
+from dimwidgets.tables.recipe import SCALINGS, Recipe
 from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.controls import Control
 
-MOST_LISTED = 500  # a longer list of columns is no use to the eye, and slows the browser
 AUTO = "auto"
 MISSING = {"drop the rows": "drop", "impute the median": "impute"}
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
-MAIN = ("label", "names", "scaling", "missing")
-FOLDED = ("features", "dissimilarity", *READING)
+MAIN = ("sheet", "scaling", "missing")
+FOLDED = ("dissimilarity", "skip_rows", "decimal", "separator", "encoding", "keep_totals")
+IN_GRID = ("label", "names", "features", "header", "header_row")
+
+
+class Setting(traitlets.HasTraits):
+    """A choice that the grid shows, with a `value` that Python can read and set like any control's."""
+
+    value = traitlets.Any()
 
 
 def make() -> dict[str, Control]:
     """Keyed by the names of `explore`'s arguments."""
-    return {
-        "label": controls.choice("label", None, []),
-        "names": controls.choice("names", None, []),
+    return {name: Setting() for name in IN_GRID} | {
+        "sheet": controls.choice("sheet", None, []),
         "scaling": controls.choice("columns", "none", SCALINGS),
         "missing": controls.choice("missing cells", "drop", MISSING),
-        "features": ipw.SelectMultiple(description="features", rows=8, tooltip="Ctrl-click or ⌘-click"),
         "dissimilarity": _unless_auto("table of", {"features": False, "dissimilarities": True}),
-        "sheet": _typed("sheet", AUTO),
         "skip_rows": _typed("skip rows", "such as 2, 91"),
-        "header": _unless_auto("header", {"yes": True, "no": False}),
         "decimal": _unless_auto("decimal", {"point: 1.5": ".", "comma: 1,5": ","}),
         "separator": _unless_auto("separator", SEPARATORS),
         "encoding": _typed("encoding", AUTO),
@@ -46,45 +48,35 @@ def chosen(name: str, control: Control) -> Any:
         return [int(number) for number in re.findall(r"\d+", value)] or None
     if isinstance(control, ipw.Text):
         return value.strip() or None
-    return list(value) if name == "features" else None if name in FOLDED and value == AUTO else value
+    if name == "features":
+        return list(value)
+    return None if name in (*FOLDED, "header") and value == AUTO else value
 
 
 def show_reading(pickers: dict[str, Control], recipe: Recipe) -> None:
     """Offer the controls that apply before the table is known."""
-    for name in (*MAIN, "features"):
-        _offer(pickers[name], False)
-    for name in ("dissimilarity", *READING):
+    for name in ("scaling", "missing"):
+        _offer(pickers[name], name == "missing" and name in recipe.choices)
+    for name in FOLDED:
         control, value = pickers[name], recipe.choices.get(name)
         _offer(control, not recipe.source.is_ready if name == "dissimilarity" else recipe.source.is_file)
         if name == "skip_rows":
-            rows = range(1, value + 1) if isinstance(value, int) else value
-            control.value = ", ".join(map(str, () if rows is None else rows))
+            control.value = ", ".join(map(str, sorted(recipe.skipped)))
         elif isinstance(control, ipw.Text):
             control.value = "" if value is None else str(value)
         elif isinstance(control, ipw.Checkbox):
             control.value = bool(value)
         else:
             control.value = value if value in dict(control.options).values() else AUTO
+    pickers["header"].value = recipe.choices.get("header", AUTO)
 
 
-def show_columns(pickers: dict[str, Control], recipe: Recipe) -> None:
-    """Offer the table's columns, so that a refusal can be settled by choosing others."""
-    if (table := recipe.table) is None:
-        return
-    is_long, has_y = len(table.columns) > MOST_LISTED, recipe.source.y is not None
-    own = [column for column in table.columns if not (has_y and column.name == table.label)]
-    names = [column.name for column in own if not (is_long and column.kind == "number")]
-    for role in ("label", "names"):
-        may_lack = role == "names" or table.label is None
-        options = [("(none)", False)] * may_lack + [(name, name) for name in names]
-        _list(pickers[role], options, _column_name(table, recipe.roles.get(role)))
-        _offer(pickers[role], len(options) > 1 and not (role == "label" and has_y))
-    numeric = [] if is_long else [column for column in own if column.kind in ("number", "index", "extra")]
-    used = recipe.choices.get("features", table.names("number"))
-    pickers["features"].options = [column.name for column in numeric]
-    pickers["features"].value = [column.name for column in numeric if column.name in list(used)]
-    _offer(pickers["features"], bool(numeric))
-    _offer(pickers["missing"], "missing" in recipe.choices)
+def show_sheets(pickers: dict[str, Control], recipe: Recipe | None) -> None:
+    """Also after a refusal, which another sheet may settle."""
+    grid = recipe.source.last_grid if recipe else None
+    pickers["sheet"].options = grid.sheets if grid else ()
+    pickers["sheet"].value = grid.sheet if grid else None
+    _offer(pickers["sheet"], len(pickers["sheet"].options) > 1)
 
 
 def show_result(pickers: dict[str, Control], recipe: Recipe) -> None:
@@ -94,9 +86,8 @@ def show_result(pickers: dict[str, Control], recipe: Recipe) -> None:
     _offer(pickers["scaling"], not data.is_dissimilarity and data.images is None)
     if recipe.table is None or report is None:
         return
-    for role, name in [("label", report.label), ("names", report.names)]:
-        _list(pickers[role], list(pickers[role].options), name or False)
-    pickers["features"].value = [name for name in pickers["features"].options if name in report.used]
+    pickers["label"].value, pickers["names"].value = report.label or False, report.names or False
+    pickers["features"].value, pickers["header_row"].value = report.used, recipe.table.header_row
     pickers["missing"].value = "impute" if recipe.missing == "impute" else "drop"
     _offer(pickers["missing"], bool(report.missing) and not data.is_dissimilarity)
 
@@ -113,17 +104,3 @@ def _typed(label: str, placeholder: str) -> Control:
 
 def _offer(control: Control, is_offered: bool) -> None:
     control.layout.display = None if is_offered else "none"
-
-
-def _list(control: Control, options: list[tuple[str, Any]], value: str | bool | None) -> None:
-    is_listed = value is None or any(value == listed for _, listed in options)
-    control.options = options if is_listed else [*options, (str(value or "(none)"), value)]
-    control.value = value
-
-
-def _column_name(table: Table, key: Any) -> str | bool | None:
-    """False for no column, and None for one that the table lacks."""
-    try:
-        return False if key is None or key is False else table.find([key])[0].name
-    except ValueError:
-        return None

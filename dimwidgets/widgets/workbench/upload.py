@@ -1,5 +1,11 @@
 """A button that brings one file from the browser."""
 
+import atexit
+import re
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+
 import anywidget
 import ipywidgets as ipw
 import traitlets
@@ -24,9 +30,20 @@ class Upload(anywidget.AnyWidget, ipw.FileUpload):
     def __init__(self) -> None:
         super().__init__(accept=".csv,.tsv,.txt,.dat,.xlsx,.xlsm,.npy,.npz", description=LIMIT)
 
-    def file(self) -> tuple[bytes, str]:
-        """The content and the name of the last upload."""
+    def file(self) -> tuple[Path, str]:
+        """A copy of the last upload, which `code()` can read for as long as the kernel lives, and its name."""
         file = self.value[-1]
         if file["size"] > MAX_UPLOAD_BYTES:
             raise ValueError(f"{file['name']!r} is too large to upload. The button takes {LIMIT}")
-        return bytes(file["content"]), file["name"]
+        name = re.sub(r'[\x00-\x1f\\/:*?"<>|]|^\.*$', "_", file["name"][-60:])
+        path = Path(mkdtemp(dir=_copies().name), name)
+        path.write_bytes(file["content"])
+        return path, file["name"]
+
+
+@cache
+def _copies() -> TemporaryDirectory[str]:
+    """A folder that is deleted when Python ends."""
+    folder = TemporaryDirectory(prefix="dimwidgets-")
+    atexit.register(folder.cleanup)
+    return folder
