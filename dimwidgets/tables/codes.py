@@ -1,7 +1,6 @@
 """Numbers that are no measurements: identifiers, dates, class codes and years."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,71 +10,59 @@ from dimwidgets.labels import FEW_VALUES
 from dimwidgets.tables.table import Column
 
 IDENTIFIER, CLASS_CODE, YEARS = "an identifier", "a class code", "a few repeated years"
-INDEX_NAME = re.compile(
-    r"(?i)#|n°|no\.?|nr\.?|index|idx|row.?(number|names?)?|obs|sample|case|unnamed: \d+|\.\.\.1"
-)
+INDEX_NAME = re.compile(r"(?i)#|n°|n[or]\.?|index|idx|row.?(number|names?)?|obs|sample|case|unnamed: .*|\.+1")
 ID_NAME = re.compile(r"(?i:(.*[\W_])?id([\W_]*(no|nr|num|number|code)\.?)?)|.*[a-z](Id|ID)")
 DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|datetime|timestamp)($|[\W_])")
 TELLING_WORDS = {  # a heading that ends in one of these bears out what the values suggest
-    IDENTIFIER: "code|key|no|nr|identifier|accession|record|serial|subject|patient|station|site|plot|specimen",
+    IDENTIFIER: r"(code|key|identifier|record|sample|subject|patient|station|site|plot)(.(no|number))?",
     CLASS_CODE: "code|class|type|kind|label|target|category|cluster|group|species|variety|batch|site|region",
-    YEARS: "year|yr|jahr|année|annee|año|ano|anno|season|cohort",
+    YEARS: "year|yr|jahr|ann[ée]e|a[ñn]n?o|season|cohort",
 }
 
 
-def with_codes(columns: list[Column], header: Sequence[object]) -> list[Column]:
+def with_codes(columns: list[Column], headings: list[str]) -> list[Column]:
     """The columns, with those that plainly count or date the rows marked so, and the doubtful ones named.
 
-    Values alone only raise a doubt. The column is left out if its heading agrees, or if it has none and stands
-    first or last, where files without a header keep their codes.
+    Values alone only raise a doubt. The column is left out if its heading agrees, or if it has none and
+    stands first or last, where files without a header keep their codes.
     """
-    columns, headings = list(columns), [str(cell) for cell in header]
-    numbers = {at: column.numbers for at, column in enumerate(columns) if column.kind == "number"}
-    whole = {at: values[~np.isnan(values)] for at, values in numbers.items() if not (values % 1 > 0).any()}
-    few = {at for at, values in whole.items() if 2 <= len(set(values)) <= min(FEW_VALUES, len(values) / 4)}
-    stand_out = few if len(few) <= min(3, len(numbers) / 3) else set()  # unlike the answers of a survey
+    numbers = {at: c.numbers[~np.isnan(c.numbers)] for at, c in enumerate(columns) if c.kind == "number"}
+    looks = {at: _looks_like(values) for at, values in numbers.items() if not (values % 1).any()}
+    are_answers = list(looks.values()).count(CLASS_CODE) > min(3, len(numbers) / 3)  # as in a survey
+    columns, has_header = list(columns), any(headings)
     for at, values in numbers.items():
-        column, heading = columns[at], headings[at]
-        if at in whole and (_is_index(whole[at], heading, at, any(headings)) or _has_leading_zeros(column)):
+        column, heading, is_last = columns[at], headings[at], at == len(columns) - 1
+        if at in looks and _is_index(column, values, heading, at == 0, has_header):
             columns[at] = replace(column, kind="index")
-        elif DATE_NAME.search(heading) and 10_000 < np.nanmin(values) <= np.nanmax(values) < 80_000:
+        elif DATE_NAME.search(heading) and 10_000 < values.min() <= values.max() < 80_000:
             columns[at] = replace(column, kind="date")  # a spreadsheet's days since 1900
-        elif at in whole and (doubt := _looks_like(whole[at], at in few)):
-            is_at_edge = at == 0 or (at == len(columns) - 1 and doubt != IDENTIFIER)
-            is_odd = {
-                YEARS: True,
-                CLASS_CODE: at in stand_out,
-                IDENTIFIER: is_at_edge and _is_serial(whole[at]),
-            }
-            is_named = re.search(rf"(?i)(^|[\W_])({TELLING_WORDS[doubt]})\.?$", heading)
-            is_out = len(numbers) > 2 and (is_named or (is_odd[doubt] and is_at_edge and not heading))
-            if is_named or is_odd[doubt]:
+        elif doubt := looks.get(at):
+            rises = (np.diff(values) > 0).mean() > 0.8
+            is_serial = at == min(numbers) and (rises or values.min() >= (10**3 if heading else 10**5))
+            is_code = not are_answers and len(set(np.diff(np.unique(values)))) == 1
+            is_odd = {IDENTIFIER: is_serial, CLASS_CODE: is_code, YEARS: True}[doubt]
+            is_named = re.search(rf"(?i)(^|[\W_])({TELLING_WORDS[doubt]})$", heading)
+            is_out = len(numbers) > 2 and (is_named or (not heading and (at == 0 or is_last)))
+            if is_named or is_odd:
                 columns[at] = replace(column, kind="extra" if is_out else "number", doubt=doubt)
     return columns
 
 
-def _looks_like(values: Array, are_few: bool) -> str:
-    if are_few:
-        return YEARS if 1800 < values.min() < values.max() < min(2100, values.min() + 100) else CLASS_CODE
-    return IDENTIFIER if len(set(values)) > max(0.9 * len(values), 9) else ""
+def _looks_like(whole_numbers: Array) -> str:
+    distinct, count = np.unique(whole_numbers), len(whole_numbers)
+    if not 2 <= len(distinct) <= count / 4:
+        return IDENTIFIER if len(distinct) > max(0.9 * count, 9) else ""
+    are_years = 1800 < distinct[0] < distinct[-1] < min(2100, distinct[0] + 100)
+    return YEARS if are_years else CLASS_CODE if len(distinct) <= FEW_VALUES else ""
 
 
-def _is_serial(values: Array) -> bool:
-    """Serial numbers mostly rise, or are all long."""
-    return bool((np.diff(values) > 0).mean() > 0.8 or values.min() >= 1000)
-
-
-def _has_leading_zeros(column: Column) -> bool:
+def _is_index(column: Column, values: Array, heading: str, is_first: bool, has_header: bool) -> bool:
+    """Whole numbers that count the rows, keep leading zeros, or that the heading calls an identifier."""
     is_digits = all(isinstance(cell, str) and len(cell) > 3 and cell.isdigit() for cell in column.cells)
-    return is_digits and any(cell[0] == "0" for cell in column.cells)
-
-
-def _is_index(values: Array, heading: str, position: int, has_header: bool) -> bool:
-    """Whole numbers that count the rows, or that the heading calls an identifier."""
-    if ID_NAME.fullmatch(heading):
+    if ID_NAME.fullmatch(heading) or (is_digits and any(cell[0] == "0" for cell in column.cells)):
         return True
-    if INDEX_NAME.fullmatch(heading) or (has_header and not heading and position == 0):
+    if INDEX_NAME.fullmatch(heading) or (is_first and has_header and not heading):
         return len(set(values)) == len(values)
-    if position == 0 and values.min() in (0, 1):  # also after the rows were sorted by something else
+    if is_first and values.min() in (0, 1):  # also after the rows were sorted by something else
         return len(values) >= 6 and bool((np.diff(np.sort(values)) == 1).all())
     return len(values) >= 10 and bool((np.diff(values) == 1).all())

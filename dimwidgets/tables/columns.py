@@ -1,16 +1,15 @@
 """Read each column as numbers, under the decimal mark that it or the table shows, or as text."""
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dimwidgets.arrays import Array
 from dimwidgets.tables.cells import FLAG, TRUTH, UNIT, is_gap, to_number
+from dimwidgets.tables.files import Grid
 from dimwidgets.tables.table import Column, distinct_names
 
 NOT_THOUSANDS = re.compile(r"[.,](\d\d?\b|\d{4})|\b0[.,]")
@@ -18,7 +17,7 @@ Readings = dict[str, Array]
 
 
 def typed_columns(
-    header: Sequence[Any], body: Sequence[Array], decimal: str | None = None, separator: str | None = None
+    header: list[str], body: list[Array], decimal: str | None = None, file: Grid | None = None
 ) -> list[Column]:
     """One Column for each array of cells in `body`. A blank in `header` is a column without a name."""
     if decimal not in (None, ".", ","):
@@ -28,7 +27,7 @@ def typed_columns(
     shown = set(marks) - {None}
     shared = shown.pop() if len(shown) == 1 else None
     named = zip(distinct_names(header), body, readings, marks, strict=True)
-    return [_column(name, cells, reading, mark or shared, separator) for name, cells, reading, mark in named]
+    return [_column(name, cells, reading, mark or shared, file) for name, cells, reading, mark in named]
 
 
 def _readings(cells: Array, decimal: str | None) -> Readings:
@@ -47,8 +46,7 @@ def _readings(cells: Array, decimal: str | None) -> Readings:
 
 
 def _finite(cells: Array) -> Array:
-    numbers = np.asarray(cells, float)
-    return np.where(np.isinf(numbers), np.nan, numbers) if np.isinf(numbers).any() else numbers
+    return np.nan_to_num(cells.astype(float), copy=False, nan=np.nan, posinf=np.nan, neginf=np.nan)
 
 
 def _evident_mark(cells: Array, reading: Readings) -> str | None:
@@ -65,16 +63,16 @@ def _is_numeric(cells: Array, numbers: Array) -> bool:
     return len(cells) - len(unread) >= max(words, 1)
 
 
-def _column(name: str, cells: Array, reading: Readings, mark: str | None, separator: str | None) -> Column:
+def _column(name: str, cells: Array, reading: Readings, mark: str | None, file: Grid | None) -> Column:
     """The column with an ambiguity if its numbers could mean something else, or a note on their reading."""
-    column = Column(name, "number", cells, reading[mark or "."])
+    column = Column(name, "number", cells, reading[mark or "."], from_file=file is not None)
     if not _is_numeric(cells, column.numbers):
         return replace(column, kind="empty" if cells.dtype != object or all(map(is_gap, cells)) else "text")
     if cells.dtype != object:
         return column
     two_ways = cells[np.abs(reading["."] - reading[","]) > 0]
     grouped = next((cell for cell in two_ways if ("." if mark == "," else ",") in cell), None)
-    if mark is None and len(two_ways) and (grouped or separator == ";"):
+    if mark is None and len(two_ways) and (grouped or (file and file.separator == ";")):
         cell = grouped or two_ways[0]
         cause = f"is ambiguous: {cell!r} could be {to_number(cell, '.'):g} or {to_number(cell, ','):g}."
         remedies = ("decimal", ".", "for the first"), ("decimal", ",", "for the second")
@@ -89,8 +87,6 @@ def _column(name: str, cells: Array, reading: Readings, mark: str | None, separa
         mix = "percentages and plain numbers" if is_mixed else " and ".join(units)
         return replace(column, ambiguity=f"mixes {mix}, where it needs one unit.")
     flagged = next(filter(FLAG.search, written)) if flags else None
-    if example := grouped or flagged or next((c for c in written[:1] if units or c.lower() in TRUTH), None):
-        return replace(
-            column, note=f"In {name!r}, read {example!r} as {to_number(example, mark or '.'):.10g}."
-        )
-    return column
+    example = grouped or flagged or next((c for c in written[:1] if units or c.lower() in TRUTH), "")
+    note = example and f"In {name!r}, read {example!r} as {to_number(example, mark or '.'):.10g}."
+    return replace(column, note=note)

@@ -1,7 +1,6 @@
 """Tables of distances as people publish them: with numbered sites, as one triangle, in PHYLIP's layout."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 from typing import Any
@@ -28,9 +27,7 @@ def looks_like_distances(X: Array) -> bool:
 def mirrored(X: Array) -> Array:
     """Fill in a blank diagonal, and a triangle that holds only blanks or zeros, in place."""
     if X.shape[0] != X.shape[1]:
-        raise ValueError(
-            f"A table of dissimilarities is square, and this one is {len(X):,} × {X.shape[1]:,}."
-        )
+        raise ValueError(f"A table of dissimilarities is square, not {len(X):,} × {X.shape[1]:,}.")
     np.fill_diagonal(X, np.nan_to_num(X.diagonal()))
     upper = np.triu(np.ones(X.shape, bool), 1)
     for side in (X, X.T):
@@ -64,65 +61,56 @@ def with_sites(table: Table) -> Table:
     return replace(table, columns=tuple(changed.get(column, column) for column in columns), index=None)
 
 
-def heads(top: Sequence[Any], names: Sequence[Any]) -> bool:
-    """Whether a row repeats the names down the first column. A triangle may leave one site out of each."""
-    shared = {str(cell) for cell in top if not any_number(cell) % 1 > 0} & set(map(str, names)) - {""}
-    return len(shared) >= max(len(names) - 1, 2)
+def heads(top: list[Any], rows: list[list[Any]]) -> bool:
+    """Whether `top` repeats the names down the first column. A triangle may leave one site out of each."""
+    names = {str(cell) for cell in top if cell != "" and not any_number(cell) % 1 > 0}
+    return len(names & {str(row[0]) for row in rows}) >= max(len(rows) - 1, 2)
 
 
-def unfolded(rows: Rows) -> tuple[int | None, list[Any], Rows] | None:
-    """A triangle, or PHYLIP's layout, as a square: the number of the row above it, its header and its rows."""
-    if len(rows) > max(map(len, rows.values()), default=0) ** 2 + 8 or len(rows) < 3:
+def phylip(rows: Rows) -> tuple[list[Any], Rows] | None:
+    """The square under a first line that counts the sites. Lines may be wrapped, and names hold spaces."""
+    (_, (count, *words)), *rest = rows.items()
+    if any(map(is_number, words)) or not 3 <= any_number(count) <= len(rest):
         return None
-    (number, top), *rest = lines = [(at, [cell for cell in row if cell != ""]) for at, row in rows.items()]
-    if not any(map(is_number, top[1:])) and len(body := _unwrapped(rest)) == any_number(top[0]):
-        return _square(number, [], body, has_count=True)
-    for start in range(min(8, len(lines) - 2)):
-        above, top = lines[start - 1] if start else (None, [])
-        if square := _square(above, top, dict(lines[start:])):
-            return square
-        if any(map(is_number, top)) and len(top) > 2:  # only titles may stand above the header
-            break
-    return None
-
-
-def _unwrapped(lines: list[tuple[int, list[Any]]]) -> Rows:
-    """PHYLIP breaks long lines, and a name may hold spaces."""
-    rows: Rows = {}
-    for number, cells in lines:
-        if (name := list(takewhile(is_word, cells))) or not is_word(lines[0][1][0]):
-            rows[number] = [" ".join(name), *cells[len(name) :]] if name else cells
+    body: Rows = {}
+    for number, row in rest:
+        glued = re.fullmatch(r"([^\W\d].{9})(\d+\.\d+)", str(row[0]))  # a name of the full ten letters
+        cells = [*(glued.groups() if glued else row[:1]), *row[1:]]
+        if (name := list(takewhile(is_word, cells))) or not is_word(rest[0][1][0]):
+            body[number] = [" ".join(name), *cells[len(name) :]] if name else cells
         else:
-            rows[next(reversed(rows))] += cells
-    return rows
-
-
-def _square(
-    above: int | None, top: list[Any], body: Rows, has_count: bool = False
-) -> tuple[int | None, list[Any], Rows] | None:
-    lines, names = list(body.values()), [line[0] for line in body.values()]
-    steps = set(np.diff([len(line) for line in lines]))
-    is_full, is_upper = has_count and steps == {0}, steps == {-1}
-    if not (is_full or is_upper or steps == {1}):
+            body[next(reversed(body))] += cells
+    lengths = np.array([len(row) - row.count("") for row in body.values()])
+    if len(body) != any_number(count) or lengths.max() - len(body) not in (0, 1):
         return None
-    has_header = heads(top, names)
-    is_named = has_header or all(map(is_word, names)) or (has_count and any_number(names[0]) != 0)
+    if (odd := np.diff(lengths) != np.median(np.diff(lengths))).any():
+        raise ValueError(f"Row {list(body)[odd.argmax() + 1]} has too few or too many distances. Mend it.")
+    names = ["", *(row[0] for row in body.values())] if lengths.max() > len(body) else []
+    return unfolded([], body, has_count=True) or (names, body)
+
+
+def unfolded(heading: list[Any], rows: Rows, has_count: bool = False) -> tuple[list[Any], Rows] | None:
+    """The header and the rows of the square that a triangle stands for; None for any other table."""
+    steps = set(np.diff([len(row) - row.count("") for row in rows.values()]))
+    if len(rows) < 3 or steps not in ({1}, {-1}):
+        return None
+    top, *lines = ([cell for cell in row if cell != ""] for row in (heading, *rows.values()))
+    names, is_upper = [line[0] for line in lines], steps == {-1}
+    has_diagonal = len({any_number(line[0 if is_upper else -1]) for line in lines}) == 1
+    is_named = heads(top, lines) or all(map(is_word, names))
+    is_named |= has_count and (min(map(len, lines)) > 1 or not has_diagonal)
     values = [line[is_named:] for line in lines]
-    shortest, edge = min(map(len, values)), {any_number(v[0 if is_upper else -1]) for v in values if v}
-    if shortest == 1 and len(edge) > 1:  # no diagonal, and no line for the site that has no values
-        site = top[-1 if is_upper else -len(names)] if has_header and len(top) >= len(names) else ""
+    if min(map(len, values)) == 1 and len({any_number(v[0 if is_upper else -1]) for v in values}) > 1:
+        site = top[-1 if is_upper else -len(names)] if len(top) >= len(names) else ""  # it has no line
         names, values = ([*names, site], [*values, []]) if is_upper else ([site, *names], [[], *values])
-    sites = names if is_named else top if len(top) == len(names) else [""] * len(names)
-    fits = shortest == len(names) if is_full else shortest == 1 or (shortest == 0 and edge != {0})
-    if (
-        not fits
-        or (len(top) > 2 and not has_header and sites is not top)
-        or is_word(max(values, key=len)[-1])
-    ):
+    fits = heads(top, lines) or not top or (not is_named and len(top) == len(names))
+    if not fits or min(map(len, values)) > 1 or any(map(is_word, max(values, key=len))):
         return None
-    numbers = list(body) if len(body) == len(names) else range(min(body), min(body) + len(names))
-    blanks = [[""] * (len(names) - len(line)) for line in values]
-    cells = [gap + line if is_upper else line + gap for line, gap in zip(values, blanks, strict=True)]
-    names = names if is_named else [""] * len(names)
-    square = {at: [name, *line] for at, name, line in zip(numbers, names, cells, strict=True)}
-    return above, ["", *sites], square
+    if not all(values):  # no diagonal
+        values = [["0", *line] if is_upper else [*line, "0"] for line in values]
+    numbers = rows if len(rows) == len(names) else range(min(rows), min(rows) + len(names))
+    square = {
+        number: [name if is_named else "", *[""] * (len(names) - len(line)) * is_upper, *line]
+        for number, name, line in zip(numbers, names, values, strict=True)
+    }
+    return ["", *(names if is_named else top or [""] * len(names))], square

@@ -22,18 +22,8 @@ from dimwidgets.tables.report import listing
 
 MAX_FILE_BYTES = 200_000_000  # also after unpacking, for xlsx and npz
 MAX_FILE_CELLS, MAX_FILE_ROWS, MAX_FILE_COLUMNS = 20_000_000, 2_000_000, 500_000
-ENCODINGS = (
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "iso8859-2",
-    "koi8-r",
-    "euc-jp",
-)
-ENCODINGS += ("gb18030", "big5", "cp932", "cp949", "cp874", *(f"cp{page}" for page in range(1250, 1258)))
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "iso8859-2"]
+ENCODINGS += ["koi8-r", "euc-jp", "gb18030", "big5", *map("cp{}".format, (874, 932, 949, *range(1250, 1258)))]
 SEPARATORS = "\t;|, "  # each is likelier than the one before to stand inside a value
 DECODED = "Decoded the file as"
 
@@ -61,10 +51,9 @@ def read_bytes(source: Source, filename: str | None) -> tuple[bytes, str]:
     """The content of a path, of bytes or of an open file, and its name."""
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
-        if path.is_dir():
-            raise ValueError(f"{str(path)!r} is a folder. Give the path of one table in it.")
         if not path.is_file():
-            raise ValueError(f"There is no file {str(path)!r}. Paths start from the notebook's folder.")
+            absent = f"There is no file {str(path)!r}. Paths start from the notebook's folder."
+            raise ValueError(f"{str(path)!r} is a folder. Name one table in it." if path.is_dir() else absent)
         _check_size(size=path.stat().st_size)
         return path.read_bytes(), filename or path.name
     content = source.read(MAX_FILE_BYTES + 1) if hasattr(source, "read") else source
@@ -74,12 +63,9 @@ def read_bytes(source: Source, filename: str | None) -> tuple[bytes, str]:
 
 
 def _check_size(cells: int = 0, rows: int = 0, columns: int = 0, size: int = 0, verb: str = "has") -> None:
-    counts = {
-        "cells": (cells, MAX_FILE_CELLS),
-        "rows": (rows, MAX_FILE_ROWS),
-        "columns": (columns, MAX_FILE_COLUMNS),
-    }
-    for unit, (count, limit) in (counts | {"MB": (size / 1e6, MAX_FILE_BYTES / 1e6)}).items():
+    limits: dict[str, float] = {"cells": MAX_FILE_CELLS, "rows": MAX_FILE_ROWS, "columns": MAX_FILE_COLUMNS}
+    limits["MB"] = MAX_FILE_BYTES / 1e6
+    for (unit, limit), count in zip(limits.items(), (cells, rows, columns, size / 1e6), strict=True):
         if count > limit:
             raise _Refusal(
                 f"The file {verb} {math.ceil(count):,} {unit} or more, and the limit is {limit:,.0f} {unit}. "
@@ -107,8 +93,7 @@ def _reading(kind: str) -> Iterator[None]:
 
 def _collect(rows: Iterable[Iterable[Any]]) -> Rows:
     """Number the rows, trim the cells, and stop as soon as the table would be too large."""
-    kept: Rows = {}
-    width = 0
+    kept, width = Rows(), 0
     for number, row in enumerate(rows, start=1):
         cells = [cell.strip() if isinstance(cell, str) else "" if cell is None else cell for cell in row]
         if cells.count("") < len(cells):
@@ -124,10 +109,8 @@ def text_grid(content: bytes, title: str, encoding: str | None, separator: str |
 
     if separator is not None and len(separator) != 1:
         raise ValueError(f"separator must be one character, not {separator!r}.")
-    encoding = (
-        encoding
-        or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
-    )
+    if encoding is None:
+        encoding = chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise ValueError("The file is not text. Save the table as CSV, TSV, xlsx, npy or npz.")
     try:
@@ -138,22 +121,16 @@ def text_grid(content: bytes, title: str, encoding: str | None, separator: str |
 
     sample = list(islice(filter(str.strip, text[:300_000].split("\n")), 100))
     separator = separator or max(SEPARATORS, key=lambda candidate: _digits_read(sample, candidate))
-    lines = _count(r"(?m)^.", text, MAX_FILE_ROWS)
-    cells = _count(r"\S+", text, MAX_FILE_CELLS) if separator == " " else text.count(separator) + lines
+    lines = sum(1 for _ in re.finditer(r"(?m)^.", text))
+    cells = sum(1 for _ in re.finditer(r"\S+", text)) if separator == " " else text.count(separator) + lines
     _check_size(cells, lines, cells // max(lines, 1))
-    is_single = '"' not in text and re.search(
-        rf"(?m)(^|{re.escape(separator)})'[^']*'({re.escape(separator)}|$)", "\n".join(sample)
-    )
+    quote = "'" if '"' not in text and f"{separator}'" in text and f"'{separator}" in text else '"'
     with _reading("CSV with matching quotes"):
-        rows = _collect(_split(io.StringIO(text), separator, quote := "'" if is_single else '"'))
+        rows = _collect(_split(io.StringIO(text), separator, quote))
     if quote in text:
         _refuse_open_quote(rows, separator, text.count(quote) % 2 == 1)
     note = f"{DECODED} {encoding}; pass encoding= if its letters look wrong."
     return Grid(title, rows, separator, () if re.match(r"(?i)ascii|utf.?8", encoding) else (note,))
-
-
-def _count(pattern: str, text: str, limit: int) -> int:
-    return sum(1 for _ in islice(re.finditer(pattern, text), limit + 1))
 
 
 def _split(lines: Iterable[str], separator: str, quote: str = '"') -> Iterator[list[str]]:
@@ -176,9 +153,8 @@ def _refuse_open_quote(rows: Rows, separator: str, is_unpaired: bool) -> None:
     width = max(map(len, islice(rows.values(), 20)), default=0)
     for number, cells in rows.items():
         for first, *rest in (cell.split("\n") for cell in cells if "\n" in cell):
-            if (is_unpaired or separator in first) and any(
-                line.count(separator) >= width - 1 for line in rest
-            ):
+            holds_rows = any(line.count(separator) >= width - 1 for line in rest)
+            if holds_rows and (is_unpaired or separator in first):
                 raise ValueError(f"Row {number} opens a quote that swallows later rows. Close or remove it.")
 
 
@@ -193,13 +169,16 @@ def sheet_grid(content: bytes, name: str, sheet: str | int | None) -> Grid:
         book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         titles = [page.title for page in book.worksheets]
         visible = [page.title for page in book.worksheets if page.sheet_state == "visible"]
-        for title in visible if sheet is None else [_find_sheet(titles, sheet)]:
+        by_name = [title for title in titles if title.casefold() == str(sheet).casefold()]
+        chosen = titles[sheet : sheet + 1] if isinstance(sheet, int) else []
+        if not (candidates := visible if sheet is None else chosen or by_name):
+            raise _Refusal(f"There is no sheet {sheet!r}. The sheets are {listing(titles)}.")
+        for title in candidates:
             book[title].reset_dimensions()  # the size that a file declares is often wrong
             rows = _collect(map(_sheet_cell, row) for row in book[title].iter_rows(values_only=True))
-            if sheet is not None or sum(any(map(is_number, row)) for row in islice(rows.values(), 100)) > 1:
+            if sum(any(map(is_number, row)) for row in islice(rows.values(), 100)) > 1:
                 break
-        width = max(map(len, rows.values()), default=0)
-    others = [other for other in visible if other != title and sheet is None]
+    others, width = [other for other in candidates if other != title], max(map(len, rows.values()), default=0)
     notes = (f"Read sheet {title!r}; pass sheet= for {listing(others)}.",) if others else ()
     rows = {number: row + [""] * (width - len(row)) for number, row in rows.items()}
     return Grid(name, rows, None, notes, title, tuple(titles))
@@ -210,24 +189,12 @@ def _sheet_cell(value: Any) -> Any:
     return value if isinstance(value, str | int | float | None) else str(value).removesuffix(" 00:00:00")
 
 
-def _find_sheet(titles: list[str], sheet: str | int) -> str:
-    matches = [title for title in titles if title.casefold() == str(sheet).casefold()]
-    if isinstance(sheet, int) and 0 <= sheet < len(titles):
-        return titles[sheet]
-    if not matches:
-        raise _Refusal(f"There is no sheet {sheet!r}. The sheets are {listing(titles)}.")
-    return matches[0]
-
-
 def stored_arrays(content: bytes) -> dict[str, Array]:
     """The arrays of an npz file, or the one array of an npy file under the name "X"."""
     with _reading("an npy or npz file"):
-        archive = _archive(content) if content.startswith(b"PK") else None
-        members = (
-            {name: archive.open(name) for name in archive.namelist()}
-            if archive
-            else {"X": io.BytesIO(content)}
-        )
+        members: dict[str, IO[bytes]] = {"X": io.BytesIO(content)}
+        if content.startswith(b"PK") and (archive := _archive(content)):
+            members = {name: archive.open(name) for name in archive.namelist()}
         _check_size(sum(map(_declared_cells, members.values())))
         return {name.removesuffix(".npy"): np.lib.format.read_array(file) for name, file in members.items()}
 
@@ -239,9 +206,6 @@ def _declared_cells(file: IO[bytes]) -> int:
     shape, _, dtype = read_header(file)
     file.seek(0)
     if dtype.hasobject:
-        raise _Refusal(
-            "The file holds pickled Python objects, which can run code when loaded. "
-            "Save numbers as floats and text with .astype(str)."
-        )
+        raise _Refusal("The file holds pickled objects, which can run code. Save text with .astype(str).")
     _check_size(cells := math.prod(shape), *shape[:2], size=cells * dtype.itemsize)
     return int(cells)

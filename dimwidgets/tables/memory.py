@@ -1,6 +1,5 @@
 """Tables from what is in memory already: DataFrames, arrays, and the arrays of an npz file."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Number
@@ -21,11 +20,9 @@ MAX_CELLS = 100_000_000  # 0.8 GB as float64, and the way to a map makes several
 
 
 def _check_size(data: Any) -> None:
-    if math.prod(shape := getattr(data, "shape", ())) > MAX_CELLS:
-        raise ValueError(
-            f"A table may have {MAX_CELLS:,} cells, and this one has {' × '.join(f'{n:,}' for n in shape)}. "
-            "Use fewer rows or columns; scikit-learn's TruncatedSVD shrinks a sparse table."
-        )
+    if np.prod(shape := getattr(data, "shape", ()), dtype=float) > MAX_CELLS:
+        advice = "Use fewer rows or columns; scikit-learn's TruncatedSVD shrinks a sparse table."
+        raise ValueError(f"A table may have {MAX_CELLS:,} cells, and this one has shape {shape}. {advice}")
 
 
 def _cells(series: "pd.Series[Any]") -> Array:
@@ -36,8 +33,10 @@ def _cells(series: "pd.Series[Any]") -> Array:
     return np.array([cell if isinstance(cell, Number) else str(cell).strip() for cell in values], object)
 
 
-def _as_typed(column: Column, dtype: Any) -> Column:
-    return replace(column, kind="category") if dtype == "category" and column.kind == "number" else column
+def _typed(header: list[str], body: list["pd.Series[Any]"]) -> list[Column]:
+    """pandas's categories are never numbers, whatever they look like."""
+    pairs = zip(typed_columns(header, list(map(_cells, body))), body, strict=True)
+    return [replace(c, kind="category") if c.kind == "number" and hasattr(s, "cat") else c for c, s in pairs]
 
 
 def frame_table(frame: pd.DataFrame, title: str = "data") -> Table:
@@ -46,8 +45,7 @@ def frame_table(frame: pd.DataFrame, title: str = "data") -> Table:
     if frame.empty:
         raise ValueError(f"The table is empty: it has {len(frame)} rows and {frame.shape[1]} columns.")
     header = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
-    columns = typed_columns(header, [_cells(series) for _, series in frame.items()])
-    columns = [_as_typed(column, dtype) for column, dtype in zip(columns, frame.dtypes, strict=True)]
+    columns = _typed(header, [series for _, series in frame.items()])
     if frame.columns.dtype.kind not in "iu":  # or it is an array, every column of which is a feature
         columns = with_codes(columns, header)
     name = distinct_names([*header, frame.index.name or "row names"])[-1]
@@ -63,12 +61,9 @@ def as_matrix(data: Any) -> Array:
     """Anything array-like as a dense array of rows. A flat list is one column."""
     is_array = sparse.issparse(data) or isinstance(data, Sequence) or hasattr(data, "__array__")
     if not is_array or hasattr(data, "obs"):  # numpy would take minutes over an AnnData, a row at a time
-        raise ValueError(
-            f"The data must be rows and columns (an array or DataFrame), not {type(data).__name__}."
-        )
+        raise ValueError(f"The data must be rows and columns, as in an array, not {type(data).__name__}.")
     _check_size(data)
-    if isinstance(data, np.ma.MaskedArray):
-        data = np.ma.filled(data.astype(float), np.nan)
+    data = np.ma.filled(data.astype(float), np.nan) if np.ma.isMaskedArray(data) else data
     try:
         X = np.asarray(data.toarray() if sparse.issparse(data) else data)
     except ValueError as error:
@@ -87,24 +82,20 @@ def array_table(data: Any, title: str = "data") -> Table:
     return frame_table(pd.DataFrame(X.ravel() if X.dtype.names else X), title)
 
 
-def label_name(y: Any) -> str:
-    return str(getattr(y, "name", None) or "label")
-
-
-def column_of(values: Any, rows: int, name: str) -> Column:
+def column_of(values: Any, rows: int, name: str | None = None) -> Column:
     """A column from one value a row."""
-    shape = np.shape(values)
-    if shape not in ((rows,), (rows, 1)):
+    name = name or str(getattr(values, "name", None) or "label")
+    if (shape := np.shape(values)) not in ((rows,), (rows, 1)):
         raise ValueError(f"There are {rows:,} rows, so {name!r} needs {rows:,} values; its shape is {shape}.")
-    series = pd.Series(np.asarray(values).ravel() if len(shape) == 2 else values)
-    return _as_typed(typed_columns([name], [_cells(series)])[0], series.dtype)
+    return _typed([name], [pd.Series(np.asarray(values).ravel() if len(shape) == 2 else values)])[0]
 
 
-def with_extra(table: Table, name: str, values: Any, is_label: bool) -> Table:
+def with_extra(table: Table, values: Any, name: str | None = None, is_label: bool = True) -> Table:
     """The table with one more column, which is not among its features."""
-    column = column_of(values, len(table.row_numbers), distinct_names([*table.names(), name])[-1])
-    column = replace(column, kind="extra") if column.kind == "number" else column
-    return replace(table, columns=(*table.columns, column), label=column.name if is_label else table.label)
+    column = column_of(values, len(table.row_numbers), name)
+    name = distinct_names([*table.names(), column.name])[-1]
+    column = replace(column, name=name, kind="extra" if column.kind == "number" else column.kind)
+    return replace(table, columns=(*table.columns, column), label=name if is_label else table.label)
 
 
 def archive_table(arrays: dict[str, Array], title: str) -> Table:
@@ -112,22 +103,18 @@ def archive_table(arrays: dict[str, Array], title: str) -> Table:
     tables = [key for key, array in arrays.items() if array.ndim > 1 or len(arrays) == 1]
     tables = [key for key in tables if key in ("X", "x", "data")] or tables
     if len(tables) != 1:
-        raise ValueError(
-            f"{title!r} holds {listing(list(arrays))}. Save the table as X: np.savez(file, X=X)."
-        )
+        raise ValueError(f"{title!r} holds {listing(list(arrays))}. Name the table X: np.savez(file, X=X).")
     table = array_table(arrays.pop(tables[0]), title)
-    rows = len(table.row_numbers)
+    rows, own = len(table.row_numbers), table.columns
     for key, array in arrays.items():
         values = array.astype(str) if array.dtype.kind == "S" else array
-        if key == "feature_names" and values.shape == (width := len(table.names("number")),):
-            names = distinct_names([*values.tolist(), *table.names()[width:]])
+        if key == "feature_names" and values.shape == (len(own),):
+            names = distinct_names([*values.tolist(), *table.names()[len(own) :]])
             columns = (replace(column, name=name) for column, name in zip(table.columns, names, strict=True))
             table = replace(table, columns=tuple(columns))
-        elif values.shape not in ((rows,), (rows, 1)):
-            table = replace(
-                table, notes=(*table.notes, f"Left out the array {key!r}, of shape {values.shape}.")
-            )
-        else:
+        elif values.shape in ((rows,), (rows, 1)):
             is_label = table.label is None and key in ("y", "Y", "label", "labels", "target", "arr_1")
-            table = with_extra(table, key, values, is_label)
+            table = with_extra(table, values, key, is_label)
+        else:
+            table = replace(table, notes=(*table.notes, f"Left out {key!r}, of shape {array.shape}."))
     return table

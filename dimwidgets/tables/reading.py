@@ -6,7 +6,7 @@ import warnings
 from dataclasses import replace
 from itertools import compress
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -35,17 +35,10 @@ def read_columns(source: files.Source, *, filename: str | None = None, **reading
     `source` is a path, an open file, or bytes, whose `filename` then gives the format. `skip_rows` is a count
     of top rows, or a list of row numbers; these and `header_row` count from 1, as a spreadsheet does.
     """
-    opened = open_file(*files.read_bytes(source, filename), **_take(reading, OPENING))
-    return opened if isinstance(opened, Table) else layout.find_table(opened, **reading)
+    return laid_out(open_file(*files.read_bytes(source, filename), reading), reading)
 
 
-def open_file(
-    content: bytes,
-    title: str,
-    sheet: Key | None = None,
-    separator: str | None = None,
-    encoding: str | None = None,
-) -> files.Grid | Table:
+def open_file(content: bytes, title: str, reading: dict[str, Any]) -> files.Grid | Table:
     """A file's cells; or its table, if it stores arrays."""
     suffix = Path(title).suffix.lower()
     if not content:
@@ -55,26 +48,21 @@ def open_file(
     if suffix in (".npy", ".npz"):
         return memory.archive_table(files.stored_arrays(content), title)
     if suffix in (".xlsx", ".xlsm"):
-        return files.sheet_grid(content, title, sheet)
-    return files.text_grid(content, title, encoding, separator)
+        return files.sheet_grid(content, title, reading.get("sheet"))
+    return files.text_grid(content, title, reading.get("encoding"), reading.get("separator"))
 
 
-def read_table(
-    source: files.Source, label: Key | None = None, *, quiet: bool = False, **options: Any
-) -> Dataset:
+def laid_out(opened: files.Grid | Table, reading: dict[str, Any]) -> Table:
+    options = {name: value for name, value in reading.items() if name not in OPENING}
+    return opened if isinstance(opened, Table) else layout.find_table(opened, **options)
+
+
+def read_table(source: files.Source, label: Key | None = None, **options: Any) -> Dataset:
     """A file as a Dataset: `read_columns`, then `to_dataset`, with the `options` of both.
 
-    Unless `quiet`, a `TableWarning` tells of anything left out; the result's `report` has the whole account.
-
-        data = read_table("penguins.csv", label="species", missing="drop")
+    Unless `quiet=True`, a `TableWarning` tells of anything left out. The `report` has the whole account.
     """
-    return as_dataset(
-        Path(source) if isinstance(source, str) else source, label=label, quiet=quiet, **options
-    )
-
-
-def _take(options: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
-    return {name: options.pop(name) for name in names if name in options}
+    return as_dataset(Path(source) if isinstance(source, str) else source, label=label, **options)
 
 
 def is_name(data: Any) -> bool:
@@ -96,7 +84,7 @@ def table_of(data: Any, y: Any = None, **reading: Any) -> Table:
         table = memory.frame_table(pd.DataFrame(data))
     else:
         table = data if isinstance(data, Table) else memory.array_table(data)
-    return table if y is None else memory.with_extra(table, memory.label_name(y), matched(y, data), True)
+    return table if y is None else memory.with_extra(table, matched(y, data))
 
 
 def as_dataset(
@@ -104,11 +92,9 @@ def as_dataset(
 ) -> Dataset:
     """A Dataset from a catalogue name, a file, a Dataset, a Table, a DataFrame, or an array or sparse matrix.
 
-    The labels are `y`, one a row, or the column `label`.
-    `options` go to `load`, `read_table` or `to_dataset`.
+    The labels are `y`, one a row, or the column `label`. `options` are those of `load` or `read_table`.
     """
-    if isinstance(y, str) and label is None:
-        y, label = None, y
+    y, label = (None, y) if isinstance(y, str) and label is None else (y, label)
     if y is not None and label is not None:
         raise ValueError("Give the labels as y or name their column with label, but not both.")
     if is_name(data):
@@ -123,11 +109,12 @@ def as_dataset(
             X = np.array(data, dtype=float, order="C")
             is_square = looks_like_distances(X)
             return _relabelled(Dataset(mirrored(X) if is_square else X, is_dissimilarity=is_square), y, None)
-    data = to_dataset(table_of(data, y, **_take(options, ("filename", *READING))), label, **options)
-    if not quiet and (changes := data.report.changes):
+    reading = {name: options.pop(name) for name in ("filename", *READING) if name in options}
+    read = to_dataset(table_of(data, y, **reading), label, **options)
+    if not quiet and read.report and (changes := read.report.changes):
         # Without a registry or a caller's path, it shows on every call and reads the same on every machine.
-        warnings.warn_explicit("\n".join([f"in {data.title!r}", *changes]), TableWarning, "dimwidgets", 0)
-    return cast(Dataset, data)
+        warnings.warn_explicit("\n".join([f"in {read.title!r}", *changes]), TableWarning, "dimwidgets", 0)
+    return read
 
 
 def _relabelled(data: Dataset, y: Any, label: Key | None) -> Dataset:
@@ -138,21 +125,15 @@ def _relabelled(data: Dataset, y: Any, label: Key | None) -> Dataset:
             known = listing([data.label_name, *choices])
             raise ValueError(f"{data.title!r} has no {label!r} to label by; it has {known}.")
         y = pd.Series(np.squeeze(choices[str(label)]), name=label)
-        data = data if label in data.extras else _without_feature(data, str(label))
+        if label not in data.extras:  # among the features, a label would give itself away in every map
+            kept = [name != label for name in data.feature_names or ()]
+            if not (names := tuple(compress(data.feature_names or (), kept))):
+                raise ValueError(f"{label!r} is the only column of {data.title!r}, so it is no label.")
+            report = data.report and replace(data.report, used=names, label=str(label))
+            data = replace(data, X=data.X.compress(kept, axis=1), feature_names=names, report=report)
     if y is None:
         return data
-    labels, gaps = memory.column_of(y, len(data.X), memory.label_name(y)).labels()
+    labels, gaps = (column := memory.column_of(y, len(data.X))).labels()
     if gaps.any():
-        raise ValueError(
-            f"{gaps.sum():,} labels are missing, the first in row {gaps.argmax()}. Drop those rows."
-        )
-    return replace(data, y=labels, label_name=memory.label_name(y))
-
-
-def _without_feature(data: Dataset, label: str) -> Dataset:
-    """A label that stayed among the features would give itself away in every map."""
-    kept = [name != label for name in data.feature_names or ()]
-    if not (names := tuple(compress(data.feature_names or (), kept))):
-        raise ValueError(f"{label!r} is the only column of {data.title!r}, so it cannot be the label.")
-    report = data.report and replace(data.report, used=names, label=label)
-    return replace(data, X=data.X.compress(kept, axis=1), feature_names=names, report=report)
+        raise ValueError(f"{gaps.sum():,} labels are missing, the first in row {gaps.argmax()}. Drop them.")
+    return replace(data, y=labels, label_name=column.name)

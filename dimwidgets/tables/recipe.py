@@ -12,7 +12,16 @@ from dimwidgets.datasets.dataset import Dataset
 from dimwidgets.methods.base.inputs import check_choice
 from dimwidgets.tables import files, layout
 from dimwidgets.tables.codes import CLASS_CODE
-from dimwidgets.tables.reading import OPENING, READING, as_dataset, is_file, is_name, open_file, table_of
+from dimwidgets.tables.reading import (
+    OPENING,
+    READING,
+    as_dataset,
+    is_file,
+    is_name,
+    laid_out,
+    open_file,
+    table_of,
+)
 from dimwidgets.tables.roles import cast_roles, to_dataset
 from dimwidgets.tables.table import Column, Table, loosely
 from dimwidgets.tables.units import has_mixed_units, units_fact
@@ -61,11 +70,8 @@ class Source:
             return table_of(self.data, self.y, **reading)
         if self._opened is None or any(reading.get(name) != before.get(name) for name in OPENING):
             self._opened = None
-            self._opened = open_file(self.data, self._title, *map(reading.get, OPENING))
-        if isinstance(self._opened, Table):
-            return table_of(self._opened, self.y)
-        rest = {name: value for name, value in reading.items() if name not in OPENING}
-        return table_of(layout.find_table(self._opened, **rest), self.y)
+            self._opened = open_file(self.data, self._title, reading)
+        return table_of(laid_out(self._opened, reading), self.y)
 
 
 class Recipe:
@@ -96,11 +102,12 @@ class Recipe:
         return layout.row_list(self.choices.get("skip_rows", 0))
 
     def column_roles(self) -> dict[Column, str]:
-        """The role of each of the user's columns. All are extras while a choice names a column that is not."""
+        """The role of each of the user's columns. All are extras while a choice names an unknown column."""
         table = self.source.table(self.reading)
         roles = dict.fromkeys(table.columns[: None if self.source.y is None else -1], "extra")
         with suppress(ValueError):
-            labelled, named, used = cast_roles(table, **{k: v for k, v in self.roles.items() if k in COLUMNS})
+            chosen = {name: self.roles[name] for name in COLUMNS[1:] if name in self.roles}
+            labelled, named, used, _ = cast_roles(table, self.roles.get("label"), **chosen)
             cast = {named: "name"} | dict.fromkeys(used, "feature") | {labelled: "label"}
             roles = {column: cast.get(column, "extra") for column in roles}
         return roles

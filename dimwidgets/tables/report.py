@@ -28,18 +28,20 @@ class Report:
     is_dissimilarity: bool = False
     dropped: tuple[int, ...] = ()  # which of the rows that were read, counted from 0
     positions: Sequence[int] = ()  # where each row that was read stands in the user's table
-    doubts: dict[str, str] = field(default_factory=dict)  # a sentence for each doubtful column
+    doubts: dict[str, str] = field(default_factory=dict)  # what each doubtful column looks like
     identifiers: tuple[str, ...] = ()  # the extras that trace a row to its source
 
     @property
     def changes(self) -> list[str]:
         """One sentence for each way in which the result differs from the table, and for each doubt."""
-        names: dict[str, list[str]] = {}
-        for name, why in self.left_out.items():
-            if name not in self.doubts:
-                names.setdefault(why, []).append(name)
+        sure = {name: why for name, why in self.left_out.items() if name not in self.doubts}
+        names = {why: [name for name in sure if sure[name] == why] for why in dict.fromkeys(sure.values())}
         left_out = [f"Left out {listing(group)}: {why}." for why, group in names.items()]
-        return [*left_out, *self.notes, *self.doubts.values()]
+        return [*left_out, *self.notes, *map(self.doubt, self.doubts)]
+
+    def doubt(self, name: str) -> str:
+        fate = "is a feature" if name in self.used else "was left out"
+        return f"Doubtful: {name!r} looks like {self.doubts[name]}, and {fate}."
 
     def __repr__(self) -> str:
         lines = [f"{self.rows:,} rows, {len(self.used):,} columns used: {listing(self.used)}."]

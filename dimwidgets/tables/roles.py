@@ -1,14 +1,15 @@
 """Give a table's columns their roles (features, label, names) and account for all the others."""
 
 import re
-from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from dataclasses import replace
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from dimwidgets.arrays import Array
 from dimwidgets.datasets.dataset import Dataset
+from dimwidgets.methods.base.inputs import check_choice
 from dimwidgets.tables import distances
 from dimwidgets.tables.codes import ID_NAME, IDENTIFIER
 from dimwidgets.tables.memory import frame_table
@@ -16,37 +17,27 @@ from dimwidgets.tables.report import AmbiguousTable, Report, listing
 from dimwidgets.tables.table import Column, Table, loosely
 
 Key: TypeAlias = str | int
-MEASUREMENT = re.compile(r"\W*[\d.,]+(\s+\D+|([-/.:]\d+){2}.*)|")  # "12 kg", a date or a blank is no name
-REASONS = {
-    "empty": "it has no values",
-    "index": "it numbers or identifies the rows",
-    "date": "it holds dates",
-    "extra": "it is not in X",
-    "category": "it holds categories",
-}
+MEASUREMENT = re.compile(r"\W*([\d.,]+\s+\D+|\d+[-/.:]\d+[-/.:]\d.*)|")  # "12 kg" or a date is no name
+REASONS = {"index": "it numbers or identifies the rows", "empty": "it has no values"}
+REASONS |= {"date": "it holds dates", "category": "it holds categories", "extra": "it is not in X"}
 
 
 def to_dataset(
     table: Table | pd.DataFrame,
     label: Key | None = None,
     *,
-    names: Key | Literal[False] | None = None,
-    features: Sequence[Key] | None = None,
-    include: Sequence[Key] = (),
-    exclude: Sequence[Key] = (),
     missing: Literal["refuse", "drop", "impute"] = "refuse",
     dissimilarity: bool | None = None,
+    **columns: Any,
 ) -> Dataset:
     """The Dataset that these choices make of a table. Its `report` accounts for every column and row.
 
-    `names` defaults to the first text column without repeats (False: none), and `features` to all other
-    columns of numbers. `dissimilarity` says whether the table is one of distances; None goes by its looks.
+    `columns` go to `cast_roles`. If `dissimilarity` is None, the table's looks decide.
     """
-    if missing not in ("refuse", "drop", "impute"):
-        raise ValueError(f"missing must be 'refuse', 'drop' or 'impute', not {missing!r}.")
+    check_choice("missing", missing, ("refuse", "drop", "impute"))
     table = table if isinstance(table, Table) else frame_table(table)
-    labelled, named, used = cast_roles(table, label, names, features, include, exclude)
-    _refuse_unfit(table, used, table.find(exclude))
+    labelled, named, used, unasked = cast_roles(table, label, **columns)
+    _refuse_unfit(table, used, table.find(columns.get("exclude", ())))
     square = distances.in_row_order(used, named) if dissimilarity is not False else None
     X = np.column_stack([column.numbers for column in square or used])
     if dissimilarity is None:
@@ -61,63 +52,50 @@ def to_dataset(
     keep = _rows_to_keep(table, to_settle, labelled, missing, notes)
     X = X[np.ix_(keep, keep)] if dissimilarity else _filled_in(X[keep], headings, notes)
     has_own_names = dissimilarity and not re.fullmatch(r"column \d+", headings[0])
-    row_names = named.text if named else np.array(headings, object) if has_own_names else None
+    names = named.text if named else np.array(headings, object) if has_own_names else None
 
-    taken, unwanted = {*used, labelled, named}, set(table.find(exclude))
+    taken = {*used, labelled, named}
     others = [column for column in table.columns if column not in taken]
     extras = [column for column in (*others, table.index) if column and column.kind != "empty"]
-    unsettled = (
-        set(table.columns) - {labelled, named, *unwanted, *table.find(include)} if features is None else ()
-    )
     report = Report(
         len(X),
         headings,
         labelled.name if labelled else None,
         named.name if named else None,
-        {column.name: _why_not(column) if column in unsettled else "not chosen" for column in others},
-        {column.name: int(mask.sum()) for column, mask in (gaps | to_settle).items() if mask.any()},
-        tuple(notes),
-        dissimilarity,
-        tuple(np.flatnonzero(~keep).tolist()),
-        table.positions,
-        {column.name: _doubt(column) for column in table.columns if column.doubt and column in unsettled},
-        tuple(column.name for column in extras if _identifies(column)),
-    )
-    return Dataset(
-        X,
-        None if y is None else y[keep],
-        None if dissimilarity else headings,
-        None if row_names is None else tuple(row_names[keep]),
-        title=table.title,
-        label_name=report.label or "label",
+        left_out={column.name: _why_not(column) if column in unasked else "not chosen" for column in others},
+        missing={column.name: int(mask.sum()) for column, mask in (gaps | to_settle).items() if mask.any()},
+        notes=tuple(notes),
         is_dissimilarity=dissimilarity,
-        extras={c.name: (c.numbers if c.kind in ("number", "extra") else c.text)[keep] for c in extras},
-        report=report,
+        dropped=tuple(np.flatnonzero(~keep).tolist()),
+        positions=(table.row_numbers - (table.header_row or table.row_numbers[0] - 1) - 1).tolist(),
+        doubts={column.name: column.doubt for column in table.columns if column.doubt and column in unasked},
+        identifiers=tuple(column.name for column in extras if _identifies(column)),
     )
+    values = {c.name: (c.numbers if c.kind in ("number", "extra") else c.text)[keep] for c in extras}
+    data = Dataset(X, None if y is None else y[keep], None if dissimilarity else headings, title=table.title)
+    data = replace(data, names=None if names is None else tuple(names[keep]), extras=values, report=report)
+    return replace(data, label_name=report.label or "label", is_dissimilarity=dissimilarity)
 
 
 def cast_roles(
-    table: Table,
-    label: Key | None = None,
-    names: Key | Literal[False] | None = None,
-    features: Sequence[Key] | None = None,
-    include: Sequence[Key] = (),
-    exclude: Sequence[Key] = (),
-) -> tuple[Column | None, Column | None, list[Column]]:
-    """The label, the column of names, and the features."""
+    table: Table, label: Any, names: Any = None, features: Any = None, include: Any = (), exclude: Any = ()
+) -> tuple[Column | None, Column | None, list[Column], set[Column]]:
+    """The label, the column of names, the features, and the columns that were left to the defaults.
+
+    `names` defaults to the first text column without repeats (False: none), and `features` to all other
+    columns of numbers, to which `include` adds.
+    """
     label = table.label if label is None else label
-    labelled = None if label is None or label is False else table.find(label)[0]
-    asked, unwanted = (
-        table.find(() if features is None else features) + table.find(include),
-        table.find(exclude),
-    )
-    taken = {labelled, *unwanted}
-    candidates = (column for column in table.columns if column not in taken and _could_name(column))
-    named = next((column for column in candidates if column not in asked), None) if names is None else None
-    named = named if names is None or names is False else table.find(names)[0]
+    labelled, named = (None if key is None or key is False else table.find(key)[0] for key in (label, names))
+    asked = table.find(() if features is None else features) + table.find(include)
+    unwanted = {labelled, *table.find(exclude)}
+    free = set(table.columns) - {named, *unwanted, *asked}
+    if names is None and (named := next((c for c in table.columns if c in free and _could_name(c)), None)):
+        free.remove(named)
     if features is None:
-        asked = [c for c in table.columns if (c.kind == "number" and c is not named) or c in asked]
-    return labelled, named, [column for column in dict.fromkeys(asked) if column not in taken]
+        asked = [c for c in table.columns if (c in free and c.kind == "number") or c in asked]
+    used = [column for column in dict.fromkeys(asked) if column not in unwanted]
+    return labelled, named, used, free if features is None else set()
 
 
 def _could_name(column: Column) -> bool:
@@ -128,10 +106,8 @@ def _could_name(column: Column) -> bool:
 def _identifies(column: Column) -> bool:
     """A mere count of the rows says no more than their positions do."""
     is_count = column.numbers[0] in (0, 1) and (np.diff(column.numbers) == 1).all()
-    is_code = column.kind == "index" and not is_count
-    return bool(
-        is_code or column.doubt == IDENTIFIER or ID_NAME.fullmatch(column.name) or _could_name(column)
-    )
+    is_code = (column.kind == "index" and not is_count) or column.doubt == IDENTIFIER
+    return is_code or bool(ID_NAME.fullmatch(column.name)) or _could_name(column)
 
 
 def _refuse_unfit(table: Table, used: list[Column], excluded: list[Column]) -> None:
@@ -153,11 +129,6 @@ def _why_not(column: Column) -> str:
     return f"it holds text, such as {next(filter(None, words))[:40]!r}"
 
 
-def _doubt(column: Column) -> str:
-    fate = "is a feature" if column.kind == "number" else "was left out"
-    return f"Doubtful: {column.name!r} looks like {column.doubt}, and {fate}."
-
-
 def _lookalikes(labels: Array | None) -> list[str]:
     """A note on labels that differ only in case, spacing or a full stop. They stay as written."""
     spellings: dict[str, list[str]] = {}
@@ -177,13 +148,12 @@ def _rows_to_keep(
         drop |= mask & (missing != "impute" or column is labelled)
     if gaps and (missing == "refuse" or drop.all()):
         column, mask = next(iter(gaps.items()))
-        row, total = mask.argmax(), sum(map(np.sum, gaps.values()))
+        row, total, names = mask.argmax(), sum(map(np.sum, gaps.values())), [other.name for other in gaps]
         can_drop = "Every row has one. Pass" if drop.all() else "Pass missing='drop' to leave those rows out,"
         raise ValueError(
-            f"Column {column.name!r} has a missing value in {mask.sum():,} of {len(mask):,} rows, first in row "
+            f"Column {column.name!r} is missing in {mask.sum():,} of {len(mask):,} rows, first in row "
             f"{table.row_numbers[row]} ({column.text[row]!r}). Missing cells in all: {total:,}, in "
-            f"{listing([column.name for column in gaps], 5)}. {can_drop} missing='impute' to fill in each "
-            "column's median, or exclude= to leave a column out."
+            f"{listing(names, 5)}. {can_drop} missing='impute' to fill in medians, or exclude= a column."
         )
     if drop.any():
         what = "a missing cell" if missing == "drop" else "no label"
@@ -193,11 +163,7 @@ def _rows_to_keep(
 
 
 def _filled_in(X: Array, headings: tuple[str, ...], notes: list[str]) -> Array:
-    if not (gaps := np.isnan(X)).any():
-        return X
-    if (empty := gaps.all(axis=0)).any():
-        raise ValueError(
-            f"Column {headings[empty.argmax()]!r} has no value in any labelled row; exclude= it."
-        )
-    notes.append(f"Filled in {gaps.sum():,} missing cells with the median of their column.")
-    return np.where(gaps, np.nanmedian(X, axis=0), X)
+    if (empty := (gaps := np.isnan(X)).all(axis=0)).any():
+        raise ValueError(f"Column {headings[empty.argmax()]!r} has no value in a labelled row; exclude= it.")
+    notes += [f"Filled in {gaps.sum():,} missing cells with the median of their column."] * bool(gaps.any())
+    return np.where(gaps, np.nanmedian(X, axis=0), X) if gaps.any() else X

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -46,9 +45,8 @@ class Column:
                 raise AmbiguousTable(f"Column {self.name!r} {self.ambiguity}", *self.remedies)
             known = np.where(gaps, 0, self.numbers)
             return (known.astype(np.int64) if (known % 1 == 0).all() else self.numbers), gaps
-        return self.text.astype(str), np.array(
-            [not cell or bool(ERROR.fullmatch(cell)) for cell in self.text]
-        )
+        is_missing = [not cell or bool(ERROR.fullmatch(cell)) for cell in self.text]
+        return self.text.astype(str), np.array(is_missing)
 
     def _is_only_numbers(self, gaps: Array) -> bool:
         """Whether numbers say all that the cells do, which they do not for 007, TRUE, or 1.1 beside 1.10."""
@@ -74,20 +72,13 @@ class Table:
     header_row: int | None = None
     index: Column | None = None  # a DataFrame's index, if it holds numbers of its own
 
-    @property
-    def positions(self) -> list[int]:
-        """Each row's place under the header, from 0. Blank and skipped rows count."""
-        start = self.header_row + 1 if self.header_row else self.row_numbers[0]
-        return list((self.row_numbers - start).tolist())
-
     def names(self, *kinds: str) -> list[str]:
         """The names of the columns of these kinds, or of all."""
         return [column.name for column in self.columns if not kinds or column.kind in kinds]
 
     def find(self, keys: Any) -> list[Column]:
         """One column or several, by name in any letter case, or by position from 0."""
-        keys = [keys] if np.isscalar(keys) else keys
-        exact = {column.name: column for column in self.columns}
+        keys, exact = [keys] if np.isscalar(keys) else keys, {column.name: column for column in self.columns}
         return [exact.get(str(key)) or self._find_loosely(key) for key in keys]
 
     def _find_loosely(self, key: Any) -> Column:
@@ -102,8 +93,7 @@ class Table:
         raise ValueError(" ".join([message, *self.notes]))
 
     def __repr__(self) -> str:
-        kinds = Counter(column.kind for column in self.columns)
-        counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
+        counts = ", ".join(f"{n:,} {kind}" for kind, n in Counter(c.kind for c in self.columns).items())
         return f"Table({self.title!r}: {len(self.row_numbers):,} rows; columns: {counts})"
 
 
@@ -112,14 +102,13 @@ def loosely(name: str) -> str:
     return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()
 
 
-def distinct_names(header: Sequence[Any]) -> list[str]:
+def distinct_names(header: list[Any]) -> list[str]:
     """A name for every column: "column 3" for a blank, and "x (2)" for a second "x"."""
-    names: dict[str, None] = {}
-    copies: Counter[str] = Counter()
+    names: dict[str, int] = {}  # how many columns were given each name
     for position, cell in enumerate(header):
         name = first = " ".join(str(cell).split()) or f"column {position + 1}"
         while name in names:
-            copies[first] += 1
-            name = f"{first} ({copies[first] + 1})"
-        names[name] = None
+            names[first] += 1
+            name = f"{first} ({names[first]})"
+        names[name] = 1
     return list(names)

@@ -40,7 +40,7 @@ def test_a_file_of_the_stated_size_is_mapped_and_its_markup_stays_text(jupyter, 
         upload(view, "<b>$a$.csv", marked_up_file(MAX_UPLOAD_BYTES))
         expect(view.locator(".dw-account")).to_contain_text("<b>$a$.csv: 178 rows, 3 columns", **WAIT)
         expect(view.locator(".dw-notice")).to_contain_text(f"{MARKUP} c")
-        expect(control(view, "label").locator("option:checked")).to_have_text(f"{MARKUP} kind")
+        expect(view.get_by_label(f"Role of {MARKUP} kind")).to_have_value("label")
         control(view, "method").locator("select").select_option("MDS")
         expect(view.locator(".dw-caption")).to_contain_text("stress", **WAIT)
         expect(view.locator(".dw-entry", has_text=f"{MARKUP} 1")).to_be_visible()
@@ -57,4 +57,23 @@ def test_a_file_of_the_stated_size_is_mapped_and_its_markup_stays_text(jupyter, 
         assert view.locator("img, b, mjx-container, .MathJax").count() == 0
         assert page.evaluate("window.ran") is None
         assert notebook.python("view.frame.embedding.shape") == [178, 2]
+        assert not notebook.script_errors
+
+
+def test_the_grid_opens_a_refused_file_and_changes_roles(jupyter, browser):
+    lines = [f"bird {k},{k * 7 % 11}.5,{k * 5 % 13}.25,{2007 + k % 3}" for k in range(24)]
+    content = "\n".join(["name,bill,wing,year", ",mm,mm,", *lines]).encode()
+    with jupyter.notebook(browser, [CELL]) as notebook:
+        notebook.page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+        view = notebook.page.locator(".dw-bench")
+        upload(view, "birds.csv", content)
+        expect(view.locator(".dw-blamed")).to_contain_text("mm")
+        view.get_by_label("Row 2").select_option("skipped")
+        view.get_by_role("button", name="Use as feature").click()
+        expect(view.get_by_label("Role of year")).to_have_value("feature")
+        view.get_by_label("Role of bill").select_option("label")
+        expect(view.locator(".dw-account")).to_contain_text("2 columns used: 'wing', 'year'")
+        with notebook.page.expect_download() as download:
+            view.locator(".dw-save").select_option("xlsx")
+        assert download.value.suggested_filename == "birds-map.xlsx"
         assert not notebook.script_errors

@@ -1,4 +1,6 @@
+import ast
 import io
+import re
 import zipfile
 from importlib.resources import files
 
@@ -70,6 +72,8 @@ ORDINARY = {
     "trailing minus": CLEAN.replace("-2.25", "2.25-"),
     "wide digits": CLEAN.replace("1.5", "１．５"),
     "currency": CLEAN.replace("1200", "$1200"),
+    "flags": CLEAN.replace("1200", "1200 b").replace(",30", ",30 ep").replace(",4\n", ",4*\n"),
+    "single quotes": CLEAN.replace(",NA,", ",'NA',"),
     "NUL": CLEAN.replace("Bo", "B\0o"),
     "day counts": HEADER + ",date\n" + BODY.replace("\n", ",44000\n"),
 }
@@ -108,6 +112,85 @@ def test_a_refusal_names_the_argument_that_settles_it(content, message, remedy, 
     with pytest.raises(ValueError, match=message):
         read(content)
     assert read(content, **remedy).X.tolist() == expected
+
+
+SPECTRA = "".join(
+    f"jar {k},{','.join(map(str, row))}\n"
+    for k, row in enumerate(np.random.default_rng(0).random((6, 4)).round(3))
+)
+REFUSED = {
+    "units and flags": (f"{HEADER}\n,,cm,g\n,class,,\n{BODY}", "second header", 4),
+    "units and totals": (f"{HEADER}\n,,cm,g\n{BODY}Total,,2.75,1311\n", "units", 4),
+    "many subtotals": (HEADER + "\n" + (BODY + "Subtotal,,2.75,1311\n") * 60, "totals", 240),
+    "wavelengths": ("band,a,b,c,d\nnm,400,450,520,700\n" + SPECTRA, "Row 2.*second header", 6),
+    "replicates": ("dose,low,low,high,high\nrun,1,2,1,2\n" + SPECTRA, "Row 2.*second header", 6),
+    "two long rows": (CLEAN.replace("Bo", "Bo, Jr").replace("Di", "Di, Sr"), "Row 3 has 5", 2),
+    "a line of counts": ("3,big,small\n1.5,2,7,1\n2.5,1,3,9\n0.5,4,4,2\n", "Row 2 has 4", 3),
+    "doubled tabs": ("1.5\t2\t7\n2.5\t\t1\t3\n0.5\t4\t4\n", "Row 2 has 4", 3),
+    "two mixed columns": ("a,b,c\n$1,5%,1\n€2,8,4\n", "mixes", 2),
+    "a gap in every row": ("a,b\n1,\n,2\n3,\n", "Every row", 3),
+}
+
+
+@pytest.mark.parametrize(("content", "cause", "rows"), REFUSED.values(), ids=REFUSED)
+def test_following_a_refusals_advice_opens_the_file(content, cause, rows):
+    def outcomes(options, faults_left):
+        """The number of rows at the end of each way that the messages offer."""
+        try:
+            return [len(read(content, **options).X)]
+        except ValueError as refusal:
+            advice = re.findall(r"(\w+)=(\[.*?\]|'.*?'|\w+)", str(refusal))
+        assert advice
+        assert faults_left
+        ways = [options | {name: ast.literal_eval(value)} for name, value in advice]
+        return [count for way in ways for count in outcomes(way, faults_left - 1)]
+
+    with pytest.raises(ValueError, match=cause):
+        read(content)
+    assert outcomes({}, 2 if "Total" in content else 1)[0] == rows
+
+
+@pytest.mark.parametrize(
+    ("encoding", "towns"),
+    [
+        ("cp1250", ("Łódź", "Kraków", "Gdańsk")),
+        ("cp1251", ("Москва", "Казань", "Самара")),
+        ("cp1252", ("Málaga", "Córdoba", "León")),
+        ("gbk", ("北京", "上海", "广州")),
+        ("utf-8", ("Łódź", "北京", "León")),
+        ("ascii", ("Leeds", "York", "Hull")),
+    ],
+)
+def test_any_common_code_page_is_decoded_and_named(encoding, towns):
+    content = ("town,x\n" + "".join(f"{town},{k}.5\n" for k, town in enumerate(towns))).encode(encoding)
+    data = read(content)
+    named = re.findall(r"Decoded the file as ([\w-]+)", str(data.report))
+    assert data.names == towns
+    assert [content.decode(name) for name in named] == [content.decode(encoding)] * (
+        encoding not in "utf-8 ascii"
+    )
+
+
+def test_a_header_of_numbers_is_found_under_a_preamble_and_in_any_order():
+    years = 'Source,"A bank",\n\nUpdated,2020-05-06,\nland,code,2001,2002,2003,\n'
+    years += "Aa,A,5,1,4,\nBb,B,2,9,1,\nCc,C,7,7,3,"
+    assert read(years).feature_names == ("2001", "2002", "2003")
+    assert read("sample,1043,877,2210,15\n" + SPECTRA).X.shape == (6, 4)
+    assert read("Art,1043,877,2210,15\n" + SPECTRA).X.shape == (6, 4)
+    assert read("gene,1043,877,15\nabc,5,0,12\ndef,7,31,2\n").feature_names == ("1043", "877", "15")
+    assert read("x,y\n7,2\n3,9\n5,4\n", header_row=2).feature_names == ("7", "2")
+
+
+@pytest.mark.parametrize(
+    ("filename", "content"),
+    [("t.csv", "1.5\n" * 12), ("t.txt", "1.5  2.5\n" * 6), ("t.xlsx", workbook(Data=X * 2))],
+    ids=["narrow", "spaces", "xlsx"],
+)
+def test_too_many_cells_are_refused_before_any_is_parsed(filename, content, monkeypatch):
+    monkeypatch.setattr("dimwidgets.tables.files.MAX_FILE_CELLS", 11)
+    monkeypatch.setattr("dimwidgets.tables.files._collect", lambda _: pytest.fail("It was parsed."))
+    with pytest.raises(ValueError, match="limit is 11 cells"):
+        read(content, filename=filename)
 
 
 @pytest.mark.parametrize(
@@ -247,6 +330,12 @@ def test_a_dataframe_keeps_its_index_and_labels_in_step():
     assert (data.X.tolist(), data.y.tolist(), data.names) == ([[1, 1], [7, 1]], [7, 9], ("p", "r"))
 
 
+def test_a_series_of_labels_is_matched_by_its_index():
+    frame = pd.DataFrame(X, index=[7, 3, 9, 1])
+    labels = pd.Series(list("abcd"), frame.index).sort_index()
+    assert as_dataset(frame, labels).y.tolist() == list("abcd")
+
+
 def test_names_datasets_and_distances_are_recognised():
     wine = load("wine")
     assert as_dataset(wine) is wine
@@ -261,6 +350,8 @@ def test_names_datasets_and_distances_are_recognised():
     [
         ("wien", None, "no data set"),
         ("nowhere.csv", None, "no file"),
+        (".", None, "is a folder"),
+        (type("AnnData", (), {"obs": None, "__array__": None})(), None, "not AnnData"),
         (X, [1, 2], "needs 4 values"),
         (X, [1, 2, None, 1], "first in row 2"),
         ([[1, 2], [3, np.inf]], None, "Column '1'.*first in row 1"),

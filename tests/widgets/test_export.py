@@ -1,8 +1,10 @@
+import io
 import json
 import re
 from xml.etree import ElementTree
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from PIL import Image
@@ -37,6 +39,24 @@ def test_the_spreadsheet_holds_the_coordinates_and_no_formula(view, tmp_path):
     np.testing.assert_allclose(table[["x", "y"]], view.frame.embedding, rtol=1e-6)
     assert list(table.columns) == ["row", "name", "x", "y", "'=SUM(A1)"]
     assert list(table["name"]) == ["'=1+1", *HOSTILE[1:4], "'@x", "'-2+3"]
+
+
+def test_only_what_a_spreadsheet_would_run_is_guarded_and_xlsx_needs_no_guard(view, tmp_path):
+    inert, live = (
+        ["+/+", "-/-", "+/Y", "-", "++", "-5"],
+        ["=A1", " +A1", "-ve", "--1+1", "@SUM(1)", "\t=1", "-(1)"],
+    )
+    table = pd.DataFrame({"=kind": [*inert, *live, "#N/A"]})
+    saved = pd.read_csv(io.BytesIO(export.spreadsheet(table)), keep_default_na=False)
+    assert saved["'=kind"].tolist() == [*inert, *(f"'{text}" for text in live), "#N/A"]
+    cells = openpyxl.load_workbook(io.BytesIO(export.workbook(table))).active["A"]
+    assert [(cell.value, cell.data_type) for cell in cells] == [
+        (text, "s") for text in ["=kind", *table["=kind"]]
+    ]
+    view.save(tmp_path / "map.xlsx")
+    np.testing.assert_allclose(
+        pd.read_excel(tmp_path / "map.xlsx")[["x", "y"]], view.frame.embedding, rtol=1e-6
+    )
 
 
 def test_the_film_and_the_page_cover_the_whole_run_and_leave_the_view_alone(view, tmp_path, monkeypatch):

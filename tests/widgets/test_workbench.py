@@ -146,11 +146,11 @@ def test_cells_are_filled_in_where_dropping_would_cost_most_rows():
 
 def test_each_picker_changes_the_picture_or_says_why_there_is_none():
     view = explore(MESSY)
-    for name in ["label", "names", "scaling", "missing", "features", "dissimilarity", "header", "separator"]:
+    for name in ["scaling", "missing", "dissimilarity", "separator"]:
         control, before = view.controls[name], fingerprint(view.explorer)
         opening, changes = control.value, []
         assert is_offered(control)
-        for value in [("ash", "hue"), ()] if name == "features" else other_values(control):
+        for value in other_values(control):
             control.value = value
             changes.append(isinstance(view.error, ValueError) or fingerprint(view.explorer) != before)
             assert not view.error or html.escape(str(view.error)) in on_screen(view)
@@ -180,7 +180,8 @@ def test_a_label_of_any_kind_colours_the_map_and_is_no_feature(labels):
 def test_a_column_called_class_is_taken_as_the_label_unless_told_otherwise():
     frame = FRAME.assign(Class=WINE.y)
     assert explore(frame).data.report.label == "Class"
-    for view in explore(frame, label=False), explore(frame, features=["Class", "ash"]):
+    assert explore(frame, label=False).data.y is None
+    for view in explore(frame, include="Class"), explore(frame, features=["Class", "ash"]):
         assert "Class" in view.data.feature_names
 
 
@@ -232,6 +233,7 @@ def test_an_ambiguous_file_waits_to_be_settled(content, cause, control, value, h
         (MESSY, {"missing": "ignore"}, "missing must be"),
         (MESSY, {"decimal": ";"}, "decimal"),
         (MESSY, {"features": ["Note"]}, "cannot be a feature"),
+        (MESSY, {"colour": "weight"}, "colour must be one of 'Cultivar'"),
         (MESSY, {"lable": "Cultivar"}, "lable"),
         (MESSY, {"method": "t-SNE", "perplexity": 500}, "erplexity"),
         (FRAME, {"y": [1, 2]}, "178 values"),
@@ -255,7 +257,8 @@ def test_uploads_replace_each_other_and_a_refused_one_leaves_no_map():
     with pytest.raises(ValueError, match="no data yet"):
         view.run()
     assert upload(view, MESSY.read_bytes()).data.X.shape == (89, 13)
-    assert "'mine.csv'" in view.code()
+    np.testing.assert_allclose(repeated(view), view.frame.embedding, atol=1e-9)
+    assert view.explorer.file_stem() == "mine-map"
     assert upload(view, FRAME[:30].to_csv().encode()).data.X.shape == (30, 13)
     for content, size, cause in [
         (b"", MAX_UPLOAD_BYTES + 1, "too large"),

@@ -176,7 +176,7 @@ class View:
         return [self.scene()]
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write .png or .svg (the picture), .gif or .html (the whole run), .csv or .xlsx (the coordinates)."""
+        """Write .png or .svg (the picture), .gif or .html (the run), .csv or .xlsx (the coordinates)."""
         Path(path).write_bytes(export.as_bytes(self, Path(path).suffix.removeprefix(".").lower()))
 
     def close(self) -> None:

@@ -84,7 +84,7 @@ def doubts(recipe: Recipe) -> list[dict[str, Any]]:
         elif recipe.source.y is None:
             buttons["Use as label"] = "label"
         requests = {text: {"column": column.name, "role": role} for text, role in buttons.items()}
-        prompts.append({"text": report.doubts[column.name], "buttons": list(requests.items())})
+        prompts.append({"text": report.doubt(column.name), "buttons": list(requests.items())})
     return prompts
 
 

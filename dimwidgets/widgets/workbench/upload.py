@@ -31,7 +31,7 @@ class Upload(anywidget.AnyWidget, ipw.FileUpload):
         super().__init__(accept=".csv,.tsv,.txt,.dat,.xlsx,.xlsm,.npy,.npz", description=LIMIT)
 
     def file(self) -> tuple[Path, str]:
-        """A copy of the last upload, which `code()` can read for as long as the kernel lives, and its name."""
+        """A copy of the last upload, which `code()` can read while the kernel lives, and its name."""
         file = self.value[-1]
         if file["size"] > MAX_UPLOAD_BYTES:
             raise ValueError(f"{file['name']!r} is too large to upload. The button takes {LIMIT}")
