@@ -18,7 +18,7 @@ def explore(
     label : str, int, False or None
         The column to colour by, which is then no feature. None takes one that looks like classes, if any.
     y : array-like, optional
-        One label a row, in place of `label`.
+        One label a row, in place of `label`. A Series is matched to a DataFrame by its index.
     method : str, estimator, function or array, optional
         The name of a method of the course, such as "t-SNE", or anything that `widgets.Explorer` takes.
         By default PCA, or MDS for dissimilarities.

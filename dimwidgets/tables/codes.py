@@ -15,7 +15,7 @@ ID_NAME = re.compile(r"(?i:(.*[\W_])?id([\W_]*(no|nr|num|number|code)\.?)?)|.*[a
 DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|datetime|timestamp)($|[\W_])")
 TELLING_WORDS = {  # a heading that ends in one of these bears out what the values suggest
     IDENTIFIER: r"(code|key|identifier|record|sample|subject|patient|station|site|plot)(.(no|number))?",
-    CLASS_CODE: "code|class|type|kind|label|target|category|cluster|group|species|variety|batch|site|region",
+    CLASS_CODE: "code|class|type|kind|label|target|category|cluster|group|species|variety|batch|outcome",
     YEARS: "year|yr|jahr|ann[ée]e|a[ñn]n?o|season|cohort",
 }
 
@@ -28,7 +28,8 @@ def with_codes(columns: list[Column], headings: list[str]) -> list[Column]:
     """
     numbers = {at: c.numbers[~np.isnan(c.numbers)] for at, c in enumerate(columns) if c.kind == "number"}
     looks = {at: _looks_like(values) for at, values in numbers.items() if not (values % 1).any()}
-    are_answers = list(looks.values()).count(CLASS_CODE) > min(3, len(numbers) / 3)  # as in a survey
+    sizes = {at: len(set(numbers[at])) for at in looks if looks[at] == CLASS_CODE}
+    is_survey, usual = len(sizes) > min(3, len(numbers) / 3), np.median([*sizes.values()] or [0])
     columns, has_header = list(columns), any(headings)
     for at, values in numbers.items():
         column, heading, is_last = columns[at], headings[at], at == len(columns) - 1
@@ -39,11 +40,12 @@ def with_codes(columns: list[Column], headings: list[str]) -> list[Column]:
         elif doubt := looks.get(at):
             rises = (np.diff(values) > 0).mean() > 0.8
             is_serial = at == min(numbers) and (rises or values.min() >= (10**3 if heading else 10**5))
-            is_code = not are_answers and len(set(np.diff(np.unique(values)))) == 1
-            is_odd = {IDENTIFIER: is_serial, CLASS_CODE: is_code, YEARS: True}[doubt]
+            steps = np.diff(np.unique(values))
+            stands_out = not is_survey or (is_last and 2 * (len(steps) + 1) < usual)
+            is_code = stands_out and (steps.mean() < 2 or np.ptp(steps) == 0)
             is_named = re.search(rf"(?i)(^|[\W_])({TELLING_WORDS[doubt]})$", heading)
             is_out = len(numbers) > 2 and (is_named or (not heading and (at == 0 or is_last)))
-            if is_named or is_odd:
+            if is_named or {IDENTIFIER: is_serial, CLASS_CODE: is_code, YEARS: True}[doubt]:
                 columns[at] = replace(column, kind="extra" if is_out else "number", doubt=doubt)
     return columns
 

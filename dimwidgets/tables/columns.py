@@ -46,7 +46,7 @@ def _readings(cells: Array, decimal: str | None) -> Readings:
 
 
 def _finite(cells: Array) -> Array:
-    return np.nan_to_num(cells.astype(float), copy=False, nan=np.nan, posinf=np.nan, neginf=np.nan)
+    return np.where(np.isfinite(numbers := cells.astype(float)), numbers, np.nan)
 
 
 def _evident_mark(cells: Array, reading: Readings) -> str | None:

@@ -104,7 +104,7 @@ def unfolded(heading: list[Any], rows: Rows, has_count: bool = False) -> tuple[l
         site = top[-1 if is_upper else -len(names)] if len(top) >= len(names) else ""  # it has no line
         names, values = ([*names, site], [*values, []]) if is_upper else ([site, *names], [[], *values])
     fits = heads(top, lines) or not top or (not is_named and len(top) == len(names))
-    if not fits or min(map(len, values)) > 1 or any(map(is_word, max(values, key=len))):
+    if not fits or min(map(len, values)) > 1 or any(map(is_word, values[0] + values[-1])):
         return None
     if not all(values):  # no diagonal
         values = [["0", *line] if is_upper else [*line, "0"] for line in values]

@@ -105,12 +105,11 @@ def _collect(rows: Iterable[Iterable[Any]]) -> Rows:
 
 def text_grid(content: bytes, title: str, encoding: str | None, separator: str | None) -> Grid:
     """The cells of a CSV or TSV file."""
-    import chardet
+    from chardet import detect
 
     if separator is not None and len(separator) != 1:
         raise ValueError(f"separator must be one character, not {separator!r}.")
-    if encoding is None:
-        encoding = chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)["encoding"]
+    encoding = encoding or detect(content, max_bytes=len(content), include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise ValueError("The file is not text. Save the table as CSV, TSV, xlsx, npy or npz.")
     try:
@@ -207,5 +206,6 @@ def _declared_cells(file: IO[bytes]) -> int:
     file.seek(0)
     if dtype.hasobject:
         raise _Refusal("The file holds pickled objects, which can run code. Save text with .astype(str).")
-    _check_size(cells := math.prod(shape), *shape[:2], size=cells * dtype.itemsize)
+    cells, rows, columns = math.prod(shape), math.prod(shape[:1]), math.prod(shape[1:2])
+    _check_size(cells, rows, columns, cells * dtype.itemsize)
     return int(cells)

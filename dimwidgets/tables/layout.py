@@ -134,7 +134,7 @@ def _trends(rows: list[list[Any]], numeric: list[int]) -> tuple[Array, Array, Ar
     """The rows' values where the first has any; which rows only rise or fall, and which in equal steps."""
     values = np.array([[any_number(row[at]) if at < len(row) else np.nan for at in numeric] for row in rows])
     steps = np.diff(values := values[:, ~np.isnan(values[0])])
-    is_ordered = (steps > 0).all(axis=1) | (steps < 0).all(axis=1)
+    is_ordered = np.array((steps > 0).all(axis=1) | (steps < 0).all(axis=1))
     return values, is_ordered, is_ordered & np.isclose(steps, steps[:, :1]).all(axis=1)
 
 

@@ -72,9 +72,9 @@ def to_dataset(
         identifiers=tuple(column.name for column in extras if _identifies(column)),
     )
     values = {c.name: (c.numbers if c.kind in ("number", "extra") else c.text)[keep] for c in extras}
-    data = Dataset(X, None if y is None else y[keep], None if dissimilarity else headings, title=table.title)
-    data = replace(data, names=None if names is None else tuple(names[keep]), extras=values, report=report)
-    return replace(data, label_name=report.label or "label", is_dissimilarity=dissimilarity)
+    y, own_names = None if y is None else y[keep], None if names is None else tuple(names[keep])
+    data = Dataset(X, y, None if dissimilarity else headings, own_names, title=table.title, report=report)
+    return replace(data, label_name=report.label or "label", is_dissimilarity=dissimilarity, extras=values)
 
 
 def cast_roles(

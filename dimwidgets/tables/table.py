@@ -54,8 +54,8 @@ class Column:
         written = {cell for cell in self.cells[~gaps] if isinstance(cell, str)}
         if not all(map(is_gap, self.cells[gaps])) or np.abs(known).max() >= 2**53:
             return False
-        merges_classes = len(set(known)) < len(written) <= len(known) / 2 and (known % 1).any()
-        merges_classes |= len(written) <= len(known) / 2 and any(map(FLAG.search, written))
+        is_lossy = (len(set(known)) < len(written) and (known % 1).any()) or any(map(FLAG.search, written))
+        merges_classes = is_lossy and len(written) <= len(known) / 2
         is_code = any(re.fullmatch(r"0\d+", cell) or cell.lower() in TRUTH for cell in written)
         return not written or (self.from_file and not merges_classes and not is_code)
 

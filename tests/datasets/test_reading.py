@@ -125,7 +125,7 @@ REFUSED = {
     "wavelengths": ("band,a,b,c,d\nnm,400,450,520,700\n" + SPECTRA, "Row 2.*second header", 6),
     "replicates": ("dose,low,low,high,high\nrun,1,2,1,2\n" + SPECTRA, "Row 2.*second header", 6),
     "two long rows": (CLEAN.replace("Bo", "Bo, Jr").replace("Di", "Di, Sr"), "Row 3 has 5", 2),
-    "a line of counts": ("3,big,small\n1.5,2,7,1\n2.5,1,3,9\n0.5,4,4,2\n", "Row 2 has 4", 3),
+    "a line of counts": ("30,big,small\n1.5,2,7,1\n2.5,1,3,9\n0.5,4,4,2\n", "Row 2 has 4", 3),
     "doubled tabs": ("1.5\t2\t7\n2.5\t\t1\t3\n0.5\t4\t4\n", "Row 2 has 4", 3),
     "two mixed columns": ("a,b,c\n$1,5%,1\n€2,8,4\n", "mixes", 2),
     "a gap in every row": ("a,b\n1,\n,2\n3,\n", "Every row", 3),

@@ -40,6 +40,11 @@ def test_without_a_header_the_first_and_last_columns_are_left_out():
     assert list(data.report.doubts) == ["column 1", "column 5"]
 
 
+def test_a_last_column_of_two_values_stands_out_among_grades():
+    grades = pd.DataFrame(RANDOM.integers(1, 11, (48, 8))).assign(kind=np.tile([2, 4], 24))
+    assert as_dataset(grades.to_csv(index=False, header=False).encode(), quiet=True).X.shape == (48, 8)
+
+
 def test_answers_to_a_survey_and_the_columns_of_an_array_raise_no_doubt():
     survey = pd.DataFrame(RANDOM.integers(1, 6, (48, 8)), columns=list("abcdefgh"))
     for source, width in [(survey, 8), (pd.DataFrame(np.c_[SERIALS, MEASURED, CODES]), 5)]:

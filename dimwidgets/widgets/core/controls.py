@@ -132,9 +132,7 @@ def listed(control: Control, name: str, value: Any) -> Any:
     """The value for a control, where an option of a list may also be given by its text."""
     if not isinstance(control, ipw.Dropdown) or value is None:
         return value
-    options = dict(
-        option if isinstance(option, tuple) else (str(option), option) for option in control.options
-    )
+    options: dict[str, Any] = dict(control.options)
     if value in options.values():
         return value
     if value not in list(options):

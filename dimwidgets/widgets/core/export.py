@@ -110,7 +110,7 @@ def workbook(table: pd.DataFrame) -> bytes:
         cell.data_type = "s"  # openpyxl would store "=1+1" as a formula
         return cell
 
-    for row in [table.columns, *table.itertuples(index=False)]:
+    for row in [tuple(table.columns), *table.itertuples(index=False, name=None)]:
         sheet.append([stored(value) for value in row])
     book.save(file)
     return file.getvalue()

@@ -256,10 +256,8 @@ def _origin(recipe: Recipe, is_upload: bool) -> Origin:
     given = ["X"] * (source.path is None) + ["y"] * (source.y is not None)
     arguments = [source.path] * (source.path is not None) + list(map(Name, given))
     named = {} if is_upload else {"filename": source.filename}
-    code = (
-        f"# A temporary copy of your upload. To keep this code, give the path of {source.filename!r}.\n"
-        * is_upload
-    )
+    code = f"# A temporary copy of your upload. To keep this code, give the path of {source.filename!r}.\n"
+    code = code if is_upload else ""
     code += f"data = {call('datasets.as_dataset', *arguments, **named, **recipe.arguments)}"
     code += f"  # {' and '.join(given)}: what you gave to explore" if given else ""
     code += "\ndata = data.standardized()" if recipe.scaling == "standardize" else ""

@@ -105,5 +105,5 @@ def remedies(error: Exception | None) -> list[dict[str, Any]]:
 def blamed_rows(recipe: Recipe, error: Exception | None) -> list[int]:
     """The rows of the file that a refusal advises to skip."""
     grid, ways_out = recipe.source.last_grid, error.remedies if isinstance(error, AmbiguousTable) else ()
-    rows = next((value for name, value, _ in ways_out if name == "skip_rows"), [])
+    rows: list[int] = next((value for name, value, _ in ways_out if name == "skip_rows"), [])
     return [number for number in rows if grid and number in grid.rows and number not in recipe.skipped]
