@@ -11,7 +11,7 @@ GAP = re.compile(r"(?i)\?{0,2}|-{1,3}|\.{1,3}|[–—…:]|n/?[ad]|n\.[ad]\.|k\.
 GAP_WORDS, TRUTH = {"none", "null", "nil", "missing", "unknown"}, {"true": 1.0, "false": 0.0}
 UNIT = re.compile(r"[$€£¥₹%]")
 # A statistics office's footnote: 125 b, 125*, 125 (p). A letter that could be a unit, as g or m, is none.
-FLAG = re.compile(r"(?m)(?<=[\d:])(?: +[a-fnpruzEP]{1,3}| *[*†‡]+| *[(\[][a-zA-Z]{1,2}[)\]])$")
+FLAG = re.compile(r"(?m)(?<=[\d:])(?: +(?:[a-fnpruzEP]{1,3}|[ioqsvwxy])| *[*†‡]+| *[(\[][a-zA-Z]{1,2}[)\]])$")
 _ASCII = {0xFF00 + offset: 0x20 + offset for offset in range(1, 95)} | {0x2212: 45, 0x2013: 45}  # wide; minus
 _SPACES = " \u00a0\u202f\u2009'’"
 _GROUPED = rf"[1-9]\d{{0,2}}(?:(?:,\d\d)*[,{_SPACES}]\d{{3}})+"

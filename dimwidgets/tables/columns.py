@@ -46,7 +46,8 @@ def _readings(cells: Array, decimal: str | None) -> Readings:
 
 
 def _finite(cells: Array) -> Array:
-    return np.where(np.isfinite(numbers := cells.astype(float)), numbers, np.nan)
+    numbers = cells.astype(float, copy=False)
+    return np.where(np.isinf(numbers), np.nan, numbers) if np.isinf(numbers).any() else numbers
 
 
 def _evident_mark(cells: Array, reading: Readings) -> str | None:

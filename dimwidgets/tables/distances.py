@@ -99,12 +99,12 @@ def unfolded(heading: list[Any], rows: Rows, has_count: bool = False) -> tuple[l
     has_diagonal = len({any_number(line[0 if is_upper else -1]) for line in lines}) == 1
     is_named = heads(top, lines) or all(map(is_word, names))
     is_named |= has_count and (min(map(len, lines)) > 1 or not has_diagonal)
-    values = [line[is_named:] for line in lines]
-    if min(map(len, values)) == 1 and len({any_number(v[0 if is_upper else -1]) for v in values}) > 1:
-        site = top[-1 if is_upper else -len(names)] if len(top) >= len(names) else ""  # it has no line
+    values = [[cell for cell in line[is_named:] if cell not in ("x", "X")] for line in lines]  # a diagonal
+    site = top[-1 if is_upper else -len(names)] if len(top) >= len(names) else ""  # one without a line?
+    if site not in names and all(values) and len({any_number(v[0 if is_upper else -1]) for v in values}) > 1:
         names, values = ([*names, site], [*values, []]) if is_upper else ([site, *names], [[], *values])
     fits = heads(top, lines) or not top or (not is_named and len(top) == len(names))
-    if not fits or min(map(len, values)) > 1 or any(map(is_word, values[0] + values[-1])):
+    if not fits or min(map(len, lines)) > 1 + is_named or any(map(is_word, values[0] + values[-1])):
         return None
     if not all(values):  # no diagonal
         values = [["0", *line] if is_upper else [*line, "0"] for line in values]

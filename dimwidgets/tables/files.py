@@ -118,7 +118,7 @@ def text_grid(content: bytes, title: str, encoding: str | None, separator: str |
         raise ValueError(f"The file is not {encoding} text ({error}). Pass its encoding=.") from error
     text = re.sub("[\ufeff\u200b\0\x1a]", "", text).replace("\r\n", "\n").replace("\r", "\n")
 
-    sample = list(islice(filter(str.strip, text[:300_000].split("\n")), 100))
+    sample = [line[0] for line in islice(re.finditer(r"(?m)^.{1,1000}", text), 200)]
     separator = separator or max(SEPARATORS, key=lambda candidate: _digits_read(sample, candidate))
     lines = sum(1 for _ in re.finditer(r"(?m)^.", text))
     cells = sum(1 for _ in re.finditer(r"\S+", text)) if separator == " " else text.count(separator) + lines
@@ -141,8 +141,8 @@ def _digits_read(lines: list[str], separator: str) -> float:
     """The right separator leaves the most digits in cells that are numbers. A rarer one counts against it."""
     score, rarer = 0.0, SEPARATORS[: SEPARATORS.index(separator)]
     for line in lines:
-        if len(cells := next(_split([line[:2000]], separator))) > 1:
-            digits = sum(map(str.isdigit, "".join(cell for cell in cells if is_number(cell.strip()))))
+        if len(cells := next(_split([line], separator))) > 1:
+            digits = sum(sum(map(str.isdigit, cell)) or 1 for cell in cells if is_number(cell.strip()))
             score += digits / (4 if any(other in line for other in rarer) else 1)
     return score
 

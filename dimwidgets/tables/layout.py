@@ -9,8 +9,8 @@ import numpy as np
 
 from dimwidgets.arrays import Array
 from dimwidgets.tables import distances
-from dimwidgets.tables.cells import any_number, is_number, is_word
-from dimwidgets.tables.codes import ID_NAME, INDEX_NAME, with_codes
+from dimwidgets.tables.cells import FLAG, any_number, is_number, is_word
+from dimwidgets.tables.codes import ID_NAME, with_codes
 from dimwidgets.tables.columns import typed_columns
 from dimwidgets.tables.files import Grid, Rows
 from dimwidgets.tables.report import AmbiguousTable, listing
@@ -19,7 +19,7 @@ from dimwidgets.tables.table import Table
 RULE = re.compile(r"[-–—=_]*")
 TOTAL = re.compile(r"(?i)((grand|sub)[ -]?)?totals?:?")
 SUMMARY = re.compile(r"(?i)(totale|totaal|sum|summe|somme|gesamt|mean|average|avg|mittelwert|moyenne):?")
-CORNER = re.compile(r"(?i)(.*[\W_])?(name|gene|symbol|probe|otu|taxon)|")
+CORNER = re.compile(r"(?i)(.*[\W_])?(name|symbol)|gene|probe|otu|taxon|species|site|country|sample|")
 
 
 def find_table(
@@ -141,12 +141,12 @@ def _trends(rows: list[list[Any]], numeric: list[int]) -> tuple[Array, Array, Ar
 def _is_numeric_header(rows: list[list[Any]], numeric: list[int]) -> bool:
     """Whether a first row with numbers in it names the columns, as years and the numbers of samples do."""
     values, is_ordered, is_even = _trends(rows[:7], numeric)
-    top, corner, words = values[0], str(rows[0][0]), sum(map(is_word, _at(rows[0], numeric)))
-    is_whole = not (top % 1).any()
+    top, corner, is_whole = values[0], str(rows[0][0]), not (values[0] % 1).any()
+    words = sum(is_word(cell) or bool(FLAG.search(str(cell))) for cell in _at(rows[0], numeric))  # as "7 d"
     if words > 1 or (words and is_whole) or len(rows) == 1:
         return bool(words)
     has_corner = not is_number(corner) or len(rows[0]) < max(map(len, rows))
-    is_corner = any(name.fullmatch(corner) for name in (CORNER, ID_NAME, INDEX_NAME)) and is_word(rows[1][0])
+    is_corner = bool(CORNER.fullmatch(corner) or ID_NAME.fullmatch(corner)) and is_word(rows[1][0])
     over_decimals = is_whole and len(set(top)) == len(top) and ((values[1:] % 1 > 0).mean(0) > 0.7).sum() > 2
     is_scale = is_word(corner) and len(top) > 2 and top[0] < top[1] and is_even[0] and not is_even[1:].any()
     if (has_corner and distances.heads(rows[0], rows[1:])) or is_corner or over_decimals or is_scale:
@@ -178,11 +178,11 @@ def _refuse_second_header(
     """Rows of words under the header, or of numbers that are no measurements, would be mapped as samples."""
     numbers, top = list(islice(rows, 30)), list(islice(rows.values(), 30))
     votes = [sum(is_word(cell) - is_number(cell) for cell in _at(row, numeric)) for row in top[:-1]]
+    found = numbers[: 1 + len(list(takewhile(lambda vote: vote >= 0, votes[1:])))]
     if votes and votes[0] > 0:
-        found = numbers[: len(list(takewhile(lambda vote: vote >= 0, votes)))]
         other = [("header_row", found[0], "if it is the header")] * (len(found) == 1)
     elif guessed and len(top) > 3 and _is_axis(*_trends(top, numeric), _at(heading, numeric)):
-        found, other = numbers[:1], [("header_row", guessed, "if it is data")]
+        other = [("header_row", guessed, "if it is data")]
     else:
         return
     cause = f"Row {found[0]}, {_quote(top[0])}, looks like a row of units or a second header."
@@ -192,12 +192,12 @@ def _refuse_second_header(
 def _is_axis(values: Array, is_ordered: Array, is_even: Array, heading: list[Any]) -> bool:
     """Whether the first row is a scale, such as wavelengths, or counts replicates under repeated headings."""
     top, low, high = values[0], np.fmin.reduce(values[1:]), np.fmax.reduce(values[1:])
-    if len(top) < 3 or len(set(top)) < 2:
-        return False
-    is_far = (np.abs(top - (low + high) / 2) > 2 * (high - low)).mean() > 0.5
-    is_count = not (top % 1).any() and (values[1:] % 1 > 0).mean() > 0.7
-    is_scale = (is_even[0] and len(top) > 3) or (is_far and is_ordered[0] and is_ordered.mean() < 0.5)
-    return bool(is_count + int(is_far) + is_scale >= 2 or (is_count and len(set(heading)) < len(heading)))
+    is_far = (np.abs(top - (low + high) / 2) > 2 * (high - low)).sum() > len(top) / 2
+    is_apart = ((top < low) | (top > high)).all() or (not (top % 1).any() and (values % 1 > 0).mean() > 0.6)
+    is_scale = (is_even[0] and len(top) > 3) or (is_ordered[0] and is_ordered.mean() < 0.5)
+    has_repeats, is_long = len(set(heading)) < len(heading), len(top) > 4 or is_even[0]
+    is_odd = (is_far and is_scale) or (is_apart and (has_repeats or (is_scale and is_long)))
+    return bool(is_odd and len(top) > 2 and len(set(top)) > 1)
 
 
 def _refuse_totals(table: Table, skipped: Collection[int]) -> None:

@@ -16,7 +16,7 @@ from dimwidgets.tables.distances import with_sites
 from dimwidgets.tables.report import listing
 from dimwidgets.tables.table import Column, Table, distinct_names
 
-MAX_CELLS = 100_000_000  # 0.8 GB as float64, and the way to a map makes several copies
+MAX_CELLS = 70_000_000  # the way to a map makes several copies, which take 5 GB at this size
 
 
 def _check_size(data: Any) -> None:

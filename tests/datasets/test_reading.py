@@ -124,6 +124,7 @@ REFUSED = {
     "many subtotals": (HEADER + "\n" + (BODY + "Subtotal,,2.75,1311\n") * 60, "totals", 240),
     "wavelengths": ("band,a,b,c,d\nnm,400,450,520,700\n" + SPECTRA, "Row 2.*second header", 6),
     "replicates": ("dose,low,low,high,high\nrun,1,2,1,2\n" + SPECTRA, "Row 2.*second header", 6),
+    "years": ("land,gdp,gdp,pop\n,2000,2010,2000\na,5,71,30\nb,900,2,8\nc,40,800,750\n", "second header", 3),
     "two long rows": (CLEAN.replace("Bo", "Bo, Jr").replace("Di", "Di, Sr"), "Row 3 has 5", 2),
     "a line of counts": ("30,big,small\n1.5,2,7,1\n2.5,1,3,9\n0.5,4,4,2\n", "Row 2 has 4", 3),
     "doubled tabs": ("1.5\t2\t7\n2.5\t\t1\t3\n0.5\t4\t4\n", "Row 2 has 4", 3),
@@ -178,6 +179,7 @@ def test_a_header_of_numbers_is_found_under_a_preamble_and_in_any_order():
     assert read("sample,1043,877,2210,15\n" + SPECTRA).X.shape == (6, 4)
     assert read("Art,1043,877,2210,15\n" + SPECTRA).X.shape == (6, 4)
     assert read("gene,1043,877,15\nabc,5,0,12\ndef,7,31,2\n").feature_names == ("1043", "877", "15")
+    assert read("dog,1 d,3 d,7 d\nRex,5,1,4\nFido,2,9,1\n").feature_names == ("1 d", "3 d", "7 d")
     assert read("x,y\n7,2\n3,9\n5,4\n", header_row=2).feature_names == ("7", "2")
 
 
@@ -213,6 +215,11 @@ def test_too_many_cells_are_refused_before_any_is_parsed(filename, content, monk
 def test_unreadable_input_is_refused(content, options, message):
     with pytest.raises(ValueError, match=message):
         read(content, **options)
+
+
+def test_the_separator_is_found_under_a_long_header_and_without_digits():
+    assert read(f"{'a' * 100_000},{'b' * 100_000},{'c' * 110_000}\n1,5,2\n7,3,9\n").X.shape == (2, 3)
+    assert read("a;b\nTRUE;FALSE\nFALSE;FALSE\n").X.tolist() == [[1, 0], [0, 0]]
 
 
 def test_no_row_is_lost_to_the_header():

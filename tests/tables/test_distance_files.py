@@ -80,6 +80,16 @@ def test_without_a_header(part):
     assert_is_the_table(D * PARTS[part], None)
 
 
+def test_a_triangle_of_covariances_gains_no_site():
+    frame = pd.DataFrame(D + np.diag(np.arange(1, N + 1)), WORDS, WORDS).where(PARTS["lower"])
+    assert as_dataset(frame.to_csv().encode(), quiet=True).X.diagonal().tolist() == list(range(1, N + 1))
+
+
+def test_crosses_on_the_diagonal():
+    rows = [[*row, "x"] for row in ragged("lower, no diagonal", WORDS)]
+    assert_is_the_table(text([["", *WORDS], *rows]), WORDS)
+
+
 @each_naming
 def test_a_triangle_without_its_empty_row_and_column(names):
     frame = pd.DataFrame(D, names, names)

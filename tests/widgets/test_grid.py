@@ -57,7 +57,7 @@ def test_each_role_that_is_offered_can_be_taken_after_any_other_and_reaches_the_
     assert list(roles(view).values()) == ["name", "extra", "label", *["feature"] * 3, "extra"]
     columns = [column for column in view.grid.content["columns"] if column["name"] not in ("bill", "wing")]
     choices = [(column["name"], role) for column in columns for role in column["roles"]]
-    for k in RANDOM.permutation(2 * len(choices)):
+    for k in np.random.default_rng(0).permutation(2 * len(choices)):
         name, role = choices[k // 2]
         ask(view, column=name, role=role)
         report = view.data.report
@@ -94,7 +94,7 @@ def test_a_refused_file_shows_its_rows_and_opens_by_the_grid_or_a_button():
     assert view.data.feature_names[-3:] == ("mm", "mm (2)", "kg")
     assert_code_repeats_it(view, content)
     ask(view, row=3, role="data")
-    assert "Every row" not in view.report
+    assert (3, "header") not in rows(view)
     ask(view, row=2, role="header")
     ask(view, row=3, role="skipped")
     assert (view.data.X.shape, view.data.report.label) == ((24, 3), "kind")

@@ -206,12 +206,12 @@ class Workbench:
     def _open(self, is_reread: bool = False) -> None:
         if self._source is None:
             return
-        recipe = Recipe(self._source, self._choices)
-        pickers.show_reading(self._pickers, recipe)
-        self._recipe = recipe
-        if is_reread and recipe.table is not None:
-            self._choices = edits.for_table(self._choices, recipe.table)
-            self._recipe = recipe = Recipe(self._source, self._choices)
+        self._recipe = Recipe(self._source, self._choices)
+        pickers.show_reading(self._pickers, self._recipe)
+        if is_reread and (table := self._recipe.table) is not None:
+            self._choices = edits.for_table(self._choices, table)
+            self._recipe = Recipe(self._source, self._choices)
+        recipe = Recipe(self._source, self._choices)  # not kept, as it gathers copies of the data
         pickers.show_result(self._pickers, recipe)
         data, self._lines, self._notice = recipe.data, recipe.account(), recipe.notice()
         self._doubts = edits.doubts(recipe)

@@ -1,5 +1,6 @@
 """What a choice in the grid, or a button under it, means in `explore`'s arguments."""
 
+import reprlib
 from typing import Any
 
 from dimwidgets.datasets import AmbiguousTable, Table
@@ -14,9 +15,9 @@ def asked(recipe: Recipe, request: dict[str, Any]) -> dict[str, Any]:
     """The arguments that a request from the browser changes."""
     if "column" in request:
         return _with_role(recipe, request["column"], request["role"])
-    return (
-        _with_row_role(recipe, request["row"], request["role"]) if "row" in request else request["arguments"]
-    )
+    if "row" in request:
+        return _with_row_role(recipe, request["row"], request["role"])
+    return dict(request["arguments"])
 
 
 def _with_role(recipe: Recipe, name: str, role: str) -> dict[str, Any]:
@@ -93,11 +94,7 @@ def remedies(error: Exception | None) -> list[dict[str, Any]]:
     if not isinstance(error, AmbiguousTable):
         return []
     buttons = [
-        (
-            f"{name}={str(value)[:30] if isinstance(value, list) else repr(value)}",
-            {"arguments": {name: value}},
-        )
-        for name, value, _ in error.remedies
+        (f"{name}={reprlib.repr(value)}", {"arguments": {name: value}}) for name, value, _ in error.remedies
     ]
     return [{"text": "Apply", "buttons": buttons}]
 
