@@ -38,6 +38,10 @@ class Dataset:
     """The values in `X` of a black pixel and of a white one."""
     report: "Report | None" = None
     """What was read and what was left out, for the user's own table."""
+    table: pd.DataFrame | None = None
+    """The user's own table with all its columns and rows. Never write to it."""
+    table_rows: Array | None = None
+    """The line of `table` that each row comes from."""
 
     def __post_init__(self) -> None:
         if self.images is not None and np.ndim(self.images) != 3:
@@ -81,6 +85,7 @@ class Dataset:
             y=None if self.y is None else self.y[index],
             names=None if self.names is None else tuple(self.names[row] for row in index),
             images=None if self.images is None else self.images[index],
+            table_rows=None if self.table_rows is None else self.table_rows[index],
             extras={key: values[index] for key, values in self.extras.items()},
         )
 

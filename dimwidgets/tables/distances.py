@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from dimwidgets.arrays import Array
 from dimwidgets.tables.cells import any_number, is_number, is_word
@@ -22,6 +23,13 @@ def looks_like_distances(X: Array) -> bool:
     if np.nan_to_num(X.diagonal()).any():  # similarities, which would pass for features unnoticed
         return is_symmetric and len(np.unique(X[upper])) > 2
     return is_symmetric or bool(max((X[upper] > 0).mean(), (X.T[upper] > 0).mean()) > 0.9)
+
+
+def is_graph(data: Any) -> bool:
+    """Whether a sparse matrix holds distances to near rows, so that its absent pairs are unknown and not 0."""
+    if not sparse.issparse(data) or data.shape != (data.shape[0],) * 2 or data.diagonal().any():
+        return False
+    return bool(data.min() >= 0 and len(np.unique(data.tocsr().data)) > 2)
 
 
 def mirrored(X: Array) -> Array:

@@ -10,9 +10,10 @@ import pandas as pd
 from scipy import sparse
 
 from dimwidgets.arrays import Array
+from dimwidgets.methods.base.dissimilarities import as_dissimilarities
 from dimwidgets.tables.codes import with_codes
 from dimwidgets.tables.columns import typed_columns
-from dimwidgets.tables.distances import with_sites
+from dimwidgets.tables.distances import is_graph, with_sites
 from dimwidgets.tables.report import listing
 from dimwidgets.tables.table import Column, Table, distinct_names
 
@@ -54,7 +55,7 @@ def frame_table(frame: pd.DataFrame, title: str = "data") -> Table:
         columns.insert(0, Column(name, "text", cells, np.full(len(frame), np.nan)))
     elif not frame.index.equals(pd.RangeIndex(len(frame))):
         index = Column(name, "index", cells, frame.index.to_numpy(float))
-    return with_sites(Table(tuple(columns), np.arange(len(frame)), title, index=index))
+    return with_sites(Table(tuple(columns), np.arange(len(frame)), title, index=index, frame=frame.copy()))
 
 
 def as_matrix(data: Any) -> Array:
@@ -64,6 +65,7 @@ def as_matrix(data: Any) -> Array:
         raise ValueError(f"The data must be rows and columns, as in an array, not {type(data).__name__}.")
     _check_size(data)
     data = np.ma.filled(data.astype(float), np.nan) if np.ma.isMaskedArray(data) else data
+    data = as_dissimilarities(data, allow_graph=True) if is_graph(data) else data
     try:
         X = np.asarray(data.toarray() if sparse.issparse(data) else data)
     except ValueError as error:

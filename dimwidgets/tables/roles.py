@@ -67,13 +67,14 @@ def to_dataset(
         notes=tuple(notes),
         is_dissimilarity=dissimilarity,
         dropped=tuple(np.flatnonzero(~keep).tolist()),
-        positions=(table.row_numbers - (table.header_row or table.row_numbers[0] - 1) - 1).tolist(),
+        positions=table.positions.tolist(),
         doubts={column.name: column.doubt for column in table.columns if column.doubt and column in unasked},
         identifiers=tuple(column.name for column in extras if _identifies(column)),
     )
     values = {c.name: (c.numbers if c.kind in ("number", "extra") else c.text)[keep] for c in extras}
     y, own_names = None if y is None else y[keep], None if names is None else tuple(names[keep])
     data = Dataset(X, y, None if dissimilarity else headings, own_names, title=table.title, report=report)
+    data = replace(data, table=table.as_frame(), table_rows=np.flatnonzero(keep))
     return replace(data, label_name=report.label or "label", is_dissimilarity=dissimilarity, extras=values)
 
 

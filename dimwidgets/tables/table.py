@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 
 from dimwidgets.arrays import Array
 from dimwidgets.labels import are_classes
@@ -33,6 +34,14 @@ class Column:
     @cached_property
     def text(self) -> Array:
         return np.array([str(cell) for cell in self.cells], object)
+
+    def values(self) -> Array:
+        """For a table that the user gets back: a code stays as written, unless a number says it all."""
+        is_plain = self.kind not in ("text", "empty") and not self.ambiguity
+        if not is_plain or (self.kind != "number" and not self._is_only_numbers(np.isnan(self.numbers))):
+            return self.text
+        is_whole = not (self.numbers % 1).any() and np.abs(self.numbers).max() < 2**53
+        return self.numbers.astype(np.int64) if is_whole else self.numbers
 
     def labels(self) -> tuple[Array, Array]:
         """The values as labels, and a mask of the missing ones. Among words, `NA` is a word."""
@@ -71,10 +80,22 @@ class Table:
     label: str | None = None  # the column that the source itself marks as the label: `y` of an npz file
     header_row: int | None = None
     index: Column | None = None  # a DataFrame's index, if it holds numbers of its own
+    frame: pd.DataFrame | None = None  # the DataFrame that it was read from
 
     def names(self, *kinds: str) -> list[str]:
         """The names of the columns of these kinds, or of all."""
         return [column.name for column in self.columns if not kinds or column.kind in kinds]
+
+    @property
+    def positions(self) -> Array:
+        """Where each row stands in the user's table, from 0. Blank and skipped rows count."""
+        return np.asarray(self.row_numbers - (self.header_row or self.row_numbers[0] - 1) - 1)
+
+    def as_frame(self) -> pd.DataFrame:
+        """Every column, with numbers as numbers and all else as written."""
+        if self.frame is not None:
+            return self.frame
+        return pd.DataFrame({c.name: c.values() for c in self.columns}, self.positions, copy=False)
 
     def find(self, keys: Any) -> list[Column]:
         """One column or several, by name in any letter case, or by position from 0."""

@@ -7,7 +7,8 @@ from scipy import sparse
 from sklearn.neighbors import KNeighborsTransformer, kneighbors_graph
 from sklearn.pipeline import make_pipeline
 
-from dimwidgets import MDS, TSNE, quality
+from dimwidgets import MDS, TSNE, explore, quality
+from dimwidgets.widgets import MDSExplorer
 from tests.inputs.cases import NEIGHBOURLY, X, Y, agreement, each, make
 
 CLOUD = np.random.default_rng(0).normal(size=(150, 3)) * [1, 1, 0.3]
@@ -54,3 +55,10 @@ def test_the_graph_is_left_as_it_was():
 def test_refusals(method, graph, message):
     with pytest.raises(ValueError, match=message):
         method.set_params(metric="precomputed").fit(graph)
+
+
+@pytest.mark.parametrize("opening", [explore, MDSExplorer])
+def test_an_explorer_does_not_take_absent_pairs_for_zeros(opening):
+    view = opening(GRAPH).run()
+    assert view.data.is_dissimilarity
+    assert quality.trustworthiness(CLOUD, view.frame.embedding) > 0.9
