@@ -8,9 +8,10 @@ A row that ties with the k-th nearest counts as one of the k, and no measure dep
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.quality import centred_ranks, excess_ranks
@@ -113,6 +114,34 @@ def knn_accuracy(embedding: Any, y: Any, n_neighbors: int = 10, per_point: bool 
     codes = as_classes(matched(y, embedding), picture.n_rows, "knn_accuracy")[1]
     elected = leave_one_out(picture, codes, n_neighbors)[:, -1]
     return _summary((elected == codes).astype(float), per_point)
+
+
+class Cohesion(NamedTuple):
+    share: float
+    """Of the nearest neighbours of the group's rows, the share that is in the group."""
+    chance: float
+    """That share for as many rows drawn at random."""
+    pieces: int
+    """The parts of the group that no neighbours link, counting those with a tenth of its rows or more."""
+    n_neighbors: int
+
+
+def cohesion(X: Any, rows: Any, n_neighbors: int = 10, *, metric: str = "euclidean") -> Cohesion:
+    """How well a group of `rows`, given as positions or a mask, holds together in the data.
+
+    A slice of an even gradient holds together too: this can show that a group is none, not that it is one.
+    """
+    data = Neighbours.of(X, metric)
+    group = np.unique(np.arange(data.n_rows)[rows])
+    check_number("The number of rows in the group", len(group), 2)
+    near = data.nearest(min(n_neighbors, data.most_neighbours))[0][group]
+    k = min(near.shape[1], len(group) - 1)  # a small group could not fill more places
+    is_inside = np.isin(near, group)
+    firsts, seconds = np.nonzero(is_inside)[0], np.searchsorted(group, near[is_inside])
+    links = sparse.coo_array((np.ones(len(firsts)), (firsts, seconds)), (len(group),) * 2)
+    sizes = np.bincount(sparse.csgraph.connected_components(links, directed=False)[1])
+    pieces = int((sizes >= max(2, len(group) / 10)).sum())
+    return Cohesion(float(is_inside[:, :k].mean()), (len(group) - 1) / (data.n_rows - 1), pieces, k)
 
 
 def scores(

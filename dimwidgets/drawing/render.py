@@ -1,6 +1,7 @@
 """Panels and scenes as matplotlib figures."""
 
 import textwrap
+from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
@@ -21,6 +22,7 @@ from dimwidgets.drawing.marks import Line, Mark, Points, Polygons, Rule, Segment
 from dimwidgets.drawing.scene import OPENING_TURN, Panel, Scene, Turn, legends, screen_axes
 from dimwidgets.drawing.themes import display_for_either_theme, for_either_theme
 
+MAP_INCHES = 6.0
 SCENE_INCHES = 9.6
 PIXELS_PER_INCH = 100
 MOST_LISTED = 60  # classes; a scene's figure grows to list so many, where the screen cuts its legend short
@@ -49,9 +51,10 @@ def draw(panel: Panel, ax: Axes | None = None, *, turn: Turn = OPENING_TURN, leg
     return ax
 
 
-def figure(scene: Scene) -> Figure:
+def figure(scene: Scene, inches: tuple[float, float] | None = None) -> Figure:
     """The whole scene, laid out as on screen, in dark ink on white."""
-    result = Figure(figsize=(SCENE_INCHES, scene.height / PIXELS_PER_INCH + 0.7), layout="constrained")
+    inches = (SCENE_INCHES, scene.height / PIXELS_PER_INCH + 0.7) if inches is None else inches
+    result = Figure(figsize=inches, layout="constrained")
     grid = result.add_gridspec(
         1, len(scene.columns), width_ratios=[column[0].width for column in scene.columns]
     )
@@ -70,10 +73,23 @@ def figure(scene: Scene) -> Figure:
             ]
             add_colour_bar(colouring, users[-1])
     if scene.caption:
-        lines = [textwrap.fill(line, 150) for line in scene.caption.splitlines()]
+        lines = [
+            textwrap.fill(line, int(150 * inches[0] / SCENE_INCHES)) for line in scene.caption.splitlines()
+        ]
         result.suptitle(plain("\n".join(lines)), x=0.01, ha="left", fontsize=8.5)
     add_fallbacks(result)
     return result
+
+
+def map_figure(scene: Scene, inches: tuple[float, float] | None = None) -> Figure:
+    """Only the maps and their legends, for a report that has its own caption."""
+    is_map = [panel for panel in scene.panels if panel.name == "map"] or scene.panels[:1]
+    columns = [[replace(p, width=1, height=1) for p in column if p in is_map] for column in scene.columns]
+    columns = [column for column in columns if column]
+    if len(is_map) == 1:  # several maps need their titles to be told apart
+        columns[0][0].title = ""
+    default = (min(MAP_INCHES * len(columns), SCENE_INCHES), 0.8 * MAP_INCHES)
+    return figure(replace(scene, columns=columns, caption=""), default if inches is None else inches)
 
 
 def still_png(scene: Scene) -> bytes:

@@ -78,6 +78,35 @@ class RowFacts:
 
 
 @dataclass(eq=False)
+class Difference:
+    """How one column differs between two groups."""
+
+    name: str
+    effect: float
+    text: str
+    bars: Sequence[Sequence[float]]
+    """Each group's distribution, over the bins that `span` describes."""
+    span: str
+
+
+@dataclass(eq=False)
+class Selection:
+    """What a live view tells under its map about the selected rows."""
+
+    key: int
+    """The same for as long as only `colour` changes."""
+    heading: str
+    is_pinned: bool
+    cohesion: str = ""
+    differences: Sequence[Difference] = ()
+    images: Array | None = None
+    rows: Array | None = None
+    table: Mapping[str, Sequence[str]] | None = None
+    colour: str = ""
+    """The column that colours the map."""
+
+
+@dataclass(eq=False)
 class Scene:
     """Everything that one picture shows."""
 
@@ -90,6 +119,7 @@ class Scene:
     """Its place on the timeline of an exported page."""
     rests: bool = False
     """Whether a film stops on this scene; without such a one, it stops on its last."""
+    selection: Selection | None = None
 
     @property
     def panels(self) -> list[Panel]:

@@ -67,7 +67,7 @@ class Lens:
             kept = quality.neighbour_recall(truth, embedding, subject.n_neighbors, per_point=True)
             colour = by_value(kept, f"share of {subject.n_neighbors} nearest neighbours kept", 0, 1)
         found = find(subject, look.search)
-        is_plain = not (found.size or look.selected.size) and look.focus is None
+        is_plain = not (found.size or look.selected.size or look.pinned.size) and look.focus is None
         names = subject.data.names if look.show == "names" and is_plain else None
         images = subject.data.images if look.show == "images" and look.focus is None else None
         panel = map_panel(xy, colour, names=names, images=images, title=style.pop("title", title), **style)
@@ -98,7 +98,10 @@ class Lens:
     ) -> list[Mark]:
         look, data = self.look, self.run.subject.data
         rows = np.union1d(found, look.selected)
-        marks: list[Mark] = [Points(xy[rows], Points(xy).size + 2, rows=rows, colour=_of(colour, rows))]
+        size, pinned = Points(xy).size + 2, look.pinned
+        marks: list[Mark] = [Points(xy[pinned], size + 3, colour=INK, label="pinned")] if pinned.size else []
+        rows = np.union1d(rows, pinned)
+        marks.append(Points(xy[rows], size, rows=rows, colour=_of(colour, rows)))
         inspected = np.empty(0, int)
         if (row := look.focus) is not None:
             true, false = near or (inspected, inspected)

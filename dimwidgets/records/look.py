@@ -13,32 +13,42 @@ from dimwidgets.drawing.scene import RowFacts
 from dimwidgets.records.subject import Subject
 
 MOST_NAMES_AT_FIRST = 60
+SPECIAL = ("label", "none", "faithfulness")
 
 
 @dataclass(frozen=True, eq=False)
 class Look:
-    colour: str | int = "none"
-    """"label", "none", "faithfulness", the name of one of the data's extras, or a column's position."""
+    colour: str = "none"
+    """One of `SPECIAL`, or a column's name; see `colour_for`."""
     show: str = "dots"
     search: str = ""
     false_neighbours: bool = False
     selected: Array = field(default_factory=lambda: np.empty(0, int))
+    pinned: Array = field(default_factory=lambda: np.empty(0, int))
+    """The group that the selected rows are contrasted with, in place of all the rest."""
     focus: int | None = None
     """The row that is being inspected."""
 
 
-def colouring(subject: Subject, by: str | int) -> str | Colouring:
+def colour_for(subject: Subject, column: str) -> str:
+    """The value of `Look.colour` for a column, whose name may happen to be a special one."""
+    if subject.data.y is not None and column == subject.data.label_name:
+        return "label"
+    return f"{column} (column)" if column in SPECIAL else column
+
+
+def column_of(subject: Subject, colour: str) -> str | None:
+    """The inverse of `colour_for`; None if no column gives this colour."""
+    columns = subject.kept("colours", lambda: {colour_for(subject, c): c for c in subject.columns.names()})
+    return columns.get(colour)
+
+
+def colouring(subject: Subject, by: str) -> str | Colouring:
     """The same object each time, so that the canvas is sent it only once."""
-    data = subject.data
-
-    def make() -> str | Colouring:
-        if isinstance(by, int) and by < data.X.shape[1]:
-            return by_value(data.X[:, by], column_name(subject, by))
-        if by == "label" and data.y is not None:
-            return by_label(data.y, data.label_name)
-        return by_label(data.extras[by], by) if isinstance(by, str) and by in data.extras else BLUE
-
-    return subject.kept(("colour", by), make)
+    if (name := column_of(subject, by)) is None:
+        return BLUE
+    paint = by_label if name in subject.columns.categories else by_value
+    return subject.kept(("colour", by), lambda: paint(subject.columns[name], name))
 
 
 def row_facts(subject: Subject, look: Look) -> RowFacts:
@@ -79,7 +89,3 @@ def find(subject: Subject, text: str) -> Array:
 def _plain(text: str) -> str:
     """Without case or accents."""
     return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-
-
-def column_name(subject: Subject, column: int) -> str:
-    return names[column] if (names := subject.data.feature_names) else f"column {column}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from dimwidgets.drawing.colours import RED
 from dimwidgets.drawing.marks import Points, Segments
 from dimwidgets.drawing.scene import Layout, Panel, Scene
 from dimwidgets.methods.base.frames import Frame
+from dimwidgets.methods.neighbours import Neighbours
 from dimwidgets.plots import components
 from dimwidgets.plots.maps import drawable
 from dimwidgets.plots.stacks import has_stacks
@@ -76,6 +77,10 @@ class PCAPlan(Plan):
         )
         first = joined(explained, sizes, flaws, self.remarks(shot))
         return f"{first}\n{joined(error, self.scores(shot, 0), judged)}"
+
+    def truth(self, shot: Shot) -> Neighbours:
+        frame: Any = shot.record.frames[0]
+        return cast(Neighbours, frame.ranks.truth)
 
     def _false_pairs(self, shot: Shot) -> Array | None:
         frame: Any = shot.record.frames[0]

@@ -6,10 +6,12 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from dimwidgets.drawing.scene import Layout, Panel, RowFacts
+from dimwidgets.arrays import Array
+from dimwidgets.drawing.scene import Layout, Panel, RowFacts, Selection
 from dimwidgets.methods.affinities import Affinities
 from dimwidgets.methods.base.frames import Frame
 from dimwidgets.methods.fuzzy import FuzzyGraph
+from dimwidgets.methods.neighbours import Neighbours
 from dimwidgets.methods.tsne import TSNE
 from dimwidgets.methods.tsne.descent import ForceFrame
 from dimwidgets.methods.tsne.schedule import WARM_UP
@@ -21,6 +23,7 @@ from dimwidgets.records.look import find, row_facts
 from dimwidgets.records.record import ENDLESS, Frames, Record, Scores, Setup, Shot, joined
 from dimwidgets.records.runs import Run, has_steps, in_step
 from dimwidgets.records.script import Name, Script
+from dimwidgets.records.selection import explain
 
 WORDING = {
     "neighbour_recall": "neighbours kept {:.0%}",
@@ -159,6 +162,14 @@ class Plan(Setup):
     def facts(self, shot: Shot) -> RowFacts:
         return row_facts(self.subject, shot.look)
 
+    def selection(self, shot: Shot) -> Selection | None:
+        is_asked = shot.look.selected.size or shot.look.pinned.size
+        return explain(self.subject, self.truth(shot), shot.look) if is_asked else None
+
+    def truth(self, shot: Shot) -> Neighbours | None:
+        """The neighbours in the data, as the first map sees them."""
+        return self.runs[0].truth
+
     def cap(self, shot: Shot, index: int) -> str:
         """Settings that the method held lower than its control says, which could otherwise mislead."""
         run, now = self.runs[index], shot.record.iteration
@@ -172,10 +183,9 @@ class Plan(Setup):
 
     # Taking it away
 
-    def table(self, shot: Shot) -> pd.DataFrame:
-        """Each row's position, name, coordinates in every map, and label."""
-        data = self.subject.data
-        columns: dict[str, Any] = {"row": self.subject.rows, "name": data.names}
+    def coordinates(self, shot: Shot) -> dict[str, Array]:
+        """Each axis of every map."""
+        columns: dict[str, Array] = {}
         for lens in self.in_order(shot):
             frame, prefix = lens.frame, f"{lens.run.name} " if len(self.runs) > 1 else ""
             count = frame.embedding.shape[1]
@@ -183,6 +193,12 @@ class Plan(Setup):
             columns |= {
                 f"{prefix}{axis}": values for axis, values in zip(axes, frame.embedding.T, strict=False)
             }
+        return columns
+
+    def table(self, shot: Shot) -> pd.DataFrame:
+        """Each row's position, name, coordinates in every map, and label."""
+        data = self.subject.data
+        columns: dict[str, Any] = {"row": self.subject.rows, "name": data.names, **self.coordinates(shot)}
         columns["label" if data.label_name in columns else data.label_name] = data.y
         for name in data.report.identifiers if data.report else ():
             columns[f"{name} (yours)" if name in columns else name] = data.extras[name]

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from dimwidgets.arrays import Array
-from dimwidgets.drawing.scene import Layout, Panel, RowFacts, Scene, Span, Turn, as_columns
+from dimwidgets.drawing.scene import Layout, Panel, RowFacts, Scene, Selection, Span, Turn, as_columns
 from dimwidgets.methods.base.frames import Frame
 from dimwidgets.plots.traces import trace_panel
 
@@ -87,7 +87,8 @@ class Shot:
     def scene(self) -> Scene:
         setup = self.record.setup
         columns, caption = as_columns(setup.panels(self)), setup.caption(self)
-        return Scene(columns, caption, setup.height, setup.facts(self), self.turn, self.record.iteration)
+        scene = Scene(columns, caption, setup.height, setup.facts(self), self.turn, self.record.iteration)
+        return replace(scene, selection=setup.selection(self))
 
 
 class Setup:
@@ -131,6 +132,9 @@ class Setup:
         return joined(shot.count(), shot.loss("loss"))
 
     def facts(self, shot: Shot) -> RowFacts | None:
+        return None
+
+    def selection(self, shot: Shot) -> Selection | None:
         return None
 
     def table(self, shot: Shot) -> pd.DataFrame:

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from sklearn.base import clone
 
 from dimwidgets import quality
 from dimwidgets.holdout import Split
 from dimwidgets.methods.base.doubts import DISTANCES_AS_FEATURES, reads_distances_as_features
 from dimwidgets.methods.base.frames import Frame, Iterative
+from dimwidgets.methods.base.metrics import METRICS, SYNONYMS
 from dimwidgets.methods.mds import MDS
 from dimwidgets.methods.mds.pairs import Pairs
 from dimwidgets.methods.neighbours import Neighbours
@@ -40,8 +42,8 @@ class Run:
     """Its controls' settings in words."""
     held_out: tuple[float, int] | None = None
     """The share of the rows that it may not learn from, and the seed that picks them."""
-    null: str = ""
-    """The name of the data without clusters that it is fitted to instead."""
+    null: tuple[str, str] | None = None
+    """The data without clusters that it is fitted to instead: its name, and the metric that it imitates."""
 
     @property
     def key(self) -> tuple[Any, ...]:
@@ -51,7 +53,7 @@ class Run:
     @property
     def rows(self) -> Subject:
         """What it is fitted to."""
-        return self.subject.null(self.null) if self.null else self.subject
+        return self.subject.null(*self.null) if self.null else self.subject
 
     def estimator(self, stop: int | None = None) -> Any:
         """A new estimator with these settings, which ends at iteration `stop` if it has steps."""
@@ -75,14 +77,21 @@ class Run:
         return self.subject.kept(("split", held_out), lambda: Split(self.subject.data, *held_out))
 
     @property
+    def metric(self) -> str:
+        """Another library's name for a metric may mean nothing here, or depend on a power `p`."""
+        known = fits.parameters_of(self.template) | dict(self.settings)
+        metric = {"l1": "manhattan"}.get(name := str(known.get("metric")), name)
+        metric = (
+            {1: "manhattan", np.inf: "chebyshev"}.get(known.get("p", 2), metric)
+            if metric == "minkowski"
+            else metric
+        )
+        return SYNONYMS.get(metric, metric if metric in METRICS else "euclidean")
+
+    @property
     def truth(self) -> Neighbours | None:
         """The neighbours that the map is judged by."""
-        metric = self.settings.get("metric", getattr(self.template, "metric", None))
-        return (
-            self.rows.neighbours("cosine" if metric == "cosine" else "euclidean")
-            if self.rows.is_complete
-            else None
-        )
+        return self.rows.neighbours(self.metric) if self.rows.is_complete else None
 
     def scores(self, frame: Frame) -> dict[str, float]:
         if (truth := self.truth) is None or self.rows.n_rows < FEWEST_SCORED_ROWS:

@@ -40,7 +40,11 @@ def checks(run: Run) -> list[Run]:
         replace(run, name=f"seed {k}", settings={**run.settings, "init": "random", "random_state": k})
         for k in seeds
     ]
-    return [replace(run, name="this run"), *others, *(replace(run, name=name, null=name) for name in NULLS)]
+    nulls = [replace(run, name=name, null=(name, run.metric)) for name in NULLS]
+    if run.metric != "euclidean":  # the cloud is drawn where the metric has become Euclidean
+        words = {name: text for name, text in run.words.items() if name != "metric"}
+        nulls[-1] = replace(nulls[-1], settings={**run.settings, "metric": "euclidean"}, words=words)
+    return [replace(run, name="this run"), *others, *nulls]
 
 
 def _with_seed(run: Run, seed: int) -> Run:

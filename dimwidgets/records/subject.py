@@ -1,6 +1,6 @@
 """The rows that a view shows, where they came from, and the slow work on them that runs can share."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -10,7 +10,9 @@ import pandas as pd
 from dimwidgets.arrays import Array
 from dimwidgets.datasets import Dataset
 from dimwidgets.methods.neighbours import Neighbours
+from dimwidgets.records.columns import Columns
 from dimwidgets.records.nulls import NULLS
+from dimwidgets.tables.table import distinct_names
 
 NEIGHBOURS = 10
 MOST_KEPT = 32
@@ -29,6 +31,8 @@ class Origin(NamedTuple):
     """The rows that were read and that the data set lacks."""
     positions: Sequence[int] = ()
     """Where each row that was read stands in the user's table, if blank or skipped rows may lie between."""
+    units: tuple[Array, Array] | None = None
+    """If the columns were standardised, the means and the standard deviations that they had."""
 
 
 class Subject:
@@ -44,6 +48,7 @@ class Subject:
         self._read = np.delete(np.arange(self._n_table), list(origin.dropped))[self._picked]
         self.rows: Array = np.asarray(origin.positions)[self._read] if origin.positions else self._read
         """Where each row stands in the user's table."""
+        self.columns = Columns(self.data, origin.units)
         self.code, self.notes = origin.code, [origin.note]
         if is_sample:
             self.code += f"\ndata = data.sample({self.n_rows})"
@@ -65,6 +70,22 @@ class Subject:
             raise ValueError(f"The map has {len(embedding):,} rows, and the data has {self.n_whole:,}.")
         return np.asarray(embedding[self._picked if len(embedding) == self.n_whole else self._read])
 
+    def among(self, rows: Any) -> Array:
+        """Which of these rows are meant by positions in the user's table, or by a mask over it."""
+        rows = np.asarray(rows)
+        return np.flatnonzero(np.isin(self.rows, np.flatnonzero(rows) if rows.dtype == bool else rows))
+
+    def table(self) -> tuple[pd.DataFrame, Array]:
+        """The user's table with all its columns, and the line of it that each row comes from."""
+        data, columns = self.data, self.columns
+        if data.table is None or data.table_rows is None:
+            names = {"name": data.names} if data.names and "name" not in columns.names() else {}
+            table = pd.DataFrame(names | {name: columns[name] for name in columns.names()}, self.rows)
+            return table, np.arange(self.n_rows)
+        if data.y is None or data.label_name in distinct_names(list(data.table.columns)):
+            return data.table, data.table_rows
+        return with_columns(data.table, data.table_rows, {data.label_name: data.y}), data.table_rows
+
     @cached_property
     def is_complete(self) -> bool:
         """Without every distance, a row's true neighbours are unknown."""
@@ -82,11 +103,18 @@ class Subject:
         metric = "precomputed" if self.data.is_dissimilarity else metric
         return self.kept(("neighbours", metric), lambda: Neighbours(self.data.X, metric))
 
-    def null(self, name: str) -> "Subject":
+    def null(self, name: str, metric: str) -> "Subject":
         """As many rows without clusters; see `NULLS`."""
 
         def make() -> Subject:
-            X = NULLS[name](self.data, np.random.default_rng(0))
+            X = NULLS[name](self.data, metric, np.random.default_rng(0))
             return Subject(Dataset(X, self.data.y, is_dissimilarity=self.data.is_dissimilarity))
 
-        return self.kept(("null", name), make)
+        return self.kept(("null", name, metric), make)
+
+
+def with_columns(table: pd.DataFrame, lines: Array, columns: Mapping[str, Any]) -> pd.DataFrame:
+    """The table with more columns, which have values on some `lines` only. None of its own is replaced."""
+    names = distinct_names([*table.columns, *columns])[table.shape[1] :]
+    added = pd.DataFrame(dict(zip(names, columns.values(), strict=True)), lines).reindex(range(len(table)))
+    return pd.concat([table.reset_index(drop=True), added], axis=1).set_axis(table.index)

@@ -26,7 +26,7 @@ def looks_like_distances(X: Array) -> bool:
 
 
 def is_graph(data: Any) -> bool:
-    """Whether a sparse matrix holds distances to near rows, so that its absent pairs are unknown and not 0."""
+    """Whether a sparse matrix holds distances to near rows, so that absent pairs are unknown and not 0."""
     if not sparse.issparse(data) or data.shape != (data.shape[0],) * 2 or data.diagonal().any():
         return False
     return bool(data.min() >= 0 and len(np.unique(data.tocsr().data)) > 2)

@@ -9,7 +9,9 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+from dimwidgets import datasets, explore
 from dimwidgets.datasets import Dataset
+from dimwidgets.drawing.render import map_figure
 from dimwidgets.widgets import TSNEExplorer
 from dimwidgets.widgets.core import export
 
@@ -76,3 +78,33 @@ def test_an_unknown_format_is_refused_and_the_file_is_untouched(view, tmp_path):
     with pytest.raises(ValueError, match=r"\.png, \.svg"):
         view.save(path)
     assert path.read_text() == "mine"
+
+
+def test_a_figure_for_a_report_has_its_size_and_only_the_map(tmp_path):
+    view = explore(datasets.load("wine"), method="t-SNE", max_iter=20).run()
+    view.save(tmp_path / "map.png", size=(4, 3), dpi=150, map_only=True)
+    assert Image.open(tmp_path / "map.png").size == (600, 450)
+    view.save(tmp_path / "map.pdf", size=(4, 3))
+    assert b"/MediaBox [ 0 0 288 216 ]" in (tmp_path / "map.pdf").read_bytes()
+    drawing = map_figure(view.scene())
+    assert (len(drawing.axes), drawing.get_suptitle(), drawing.axes[0].get_title("left")) == (1, "", "")
+    assert len(drawing.legends) == 1
+    for path, layout, message in [
+        ("a.csv", {"dpi": 9}, "applies to a picture"),
+        ("a.png", {"size": 4}, "inches"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            view.save(tmp_path / path, **layout)
+
+
+def test_a_workbook_is_the_users_table_with_the_coordinates(tmp_path):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(8, 3)), list("abcdefgh"), ["x", "u", "v"])
+    table = table.assign(note="=1+1", day=pd.Timestamp("2020-02-03"), ID=10**17 + np.arange(8))
+    table.loc["c", "u"] = np.nan
+    view = explore(table, label=False)
+    view.save(tmp_path / "table.xlsx")
+    saved = pd.read_excel(tmp_path / "table.xlsx", index_col="row", dtype={"ID": str})
+    assert list(saved) == [*table, "x (2)", "y"]
+    assert (saved.note["a"], saved.day["a"], saved.ID["b"]) == ("=1+1", table.day["a"], str(10**17 + 1))
+    np.testing.assert_allclose(saved[["x (2)", "y"]].dropna(), view.frame.embedding)
+    np.testing.assert_allclose(saved.x, table.x)

@@ -42,7 +42,7 @@ class Copies:
 
     def taken(self, near: Array, k: Any) -> Array:
         """How many copies of each of the distinct rows in a line of `near` are among its first `k` rows."""
-        return np.diff(np.minimum(self.counts[near].cumsum(axis=1), k), prepend=0)
+        return np.asarray(np.diff(np.minimum(self.counts[near].cumsum(axis=1), k), prepend=0))
 
     def expand(self, near: Array, squared: Array, k: int, order: Array | None = None) -> tuple[Array, Array]:
         """Lines of distinct rows and their distances, as lines of `k` rows. Copies come in `order`."""

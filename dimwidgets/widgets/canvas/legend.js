@@ -6,8 +6,9 @@ import { cssColour, element, refill } from "./dom.js";
 // A year needs all four of its digits.
 const rampEnd = (value) => formatNumber(value, Math.abs(value) >= 1000 ? 4 : 3);
 
-function addEntry(parent, text, colour, shape) {
-  const entry = element("span", "dw-entry", parent);
+function addEntry(parent, text, colour, shape, select = null) {
+  const button = select && { type: "button", title: "Select these rows", onclick: () => select(text) };
+  const entry = element(select ? "button" : "span", "dw-entry", parent, button);
   element("i", `dw-swatch dw-${shape}`, entry).style.color = cssColour(colour);
   entry.append(text);
   return entry;
@@ -30,8 +31,8 @@ export function fillHeading(node, panel) {
 }
 
 /** The entries past the legend's room wait behind a button. */
-function addClasses(node, { names, palette, room }) {
-  const entries = names.map((name, k) => addEntry(node, name, palette[k], "dot"));
+function addClasses(node, { names, palette, room }, select) {
+  const entries = names.map((name, k) => addEntry(node, name, palette[k], "dot", select));
   if (names.length <= room) return;
   const rest = entries.slice(room - 1);
   const button = element("button", "dw-more", node, { type: "button", onclick: () => unfold(rest[0].hidden) });
@@ -42,12 +43,13 @@ function addClasses(node, { names, palette, room }) {
   unfold(false);
 }
 
-export function fillLegends(node, legends) {
-  refill(node, legends, () => {
+/** With `select`, each class is a button that calls it with its name. */
+export function fillLegends(node, legends, /** @type {((name: string) => void) | null} */ select) {
+  refill(node, [legends, Boolean(select)], () => {
     for (const legend of legends) {
       const { title, low, high, palette } = legend;
       if (title) element("span", "dw-title", node, { textContent: title });
-      addClasses(node, legend);
+      addClasses(node, legend, select);
       if (low === null) continue;
       const ramp = palette.slice(0, -1); // the last colour is for missing values
       const scale = element("span", "dw-entry", node, { textContent: rampEnd(low) });

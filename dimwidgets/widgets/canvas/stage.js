@@ -8,6 +8,7 @@ import { element, setText, update } from "./dom.js";
 import { listenToPointer } from "./gestures.js";
 import { listenToKeys } from "./keys.js";
 import { fillLegends } from "./legend.js";
+import { SelectionPanel } from "./selection.js";
 import { Surface } from "./surface.js";
 import { Toolbar } from "./toolbar.js";
 import { Tooltip } from "./tooltip.js";
@@ -27,6 +28,9 @@ export class Stage {
   turn = [];
   /** @type {number | null} */
   hoveredRow = null;
+  /** The row that the pointer rests on in the table of the selection.
+   * @type {number | null} */
+  listedRow = null;
   /** @type {ReturnType<Stage["readStyle"]> | null} */
   style = null;
   shape = "";
@@ -54,6 +58,7 @@ export class Stage {
     this.caption = element("div", "dw-caption", this.node);
     this.error = element("div", "dw-error", this.node, { role: "alert" });
     this.toolbar = new Toolbar(this, { hasTimeline, formats });
+    this.selection = new SelectionPanel(this);
     this.tooltip = new Tooltip(this.node);
     this.listen();
   }
@@ -111,9 +116,10 @@ export class Stage {
       update(this.columns.children[k].style, { flexGrow: String(panel.width) });
     }
     this.node.style.setProperty("--dw-height", `${scene.height}px`);
-    fillLegends(this.legends, scene.legends);
-    setText(this.caption, scene.caption);
     this.canLasso = this.isLive && scene.facts?.selectable;
+    fillLegends(this.legends, scene.legends, this.canLasso ? (name) => this.send({ type: "class", name }) : null);
+    setText(this.caption, scene.caption);
+    this.selection.show(scene.selection);
     this.toolbar.showTools({ lasso: this.canLasso, home: panels.some((panel) => panel.is_map) });
     this.draw(this.state.playing);
   }
@@ -125,6 +131,7 @@ export class Stage {
     setText(this.status, (!state.outage && state.status) || "");
     setText(this.outage, state.outage ?? "");
     setText(this.error, state.error ?? "");
+    update(this.selection.node, { disabled: Boolean(state.outage) });
     this.toolbar.showState(state);
   }
 
@@ -188,12 +195,19 @@ export class Stage {
     if (this.hoveredRow !== before) this.redraw();
   }
 
+  /** @param {number | null} row */
+  pointAt(row) {
+    this.listedRow = row;
+    this.hover(null);
+  }
+
   /** Finds what is under the pointer now; the points move even while it rests. */
   pick() {
     const { pointer } = this;
     const box = pointer?.surface.canvas.getBoundingClientRect();
     const hit = pointer?.surface.pick(pointer.x - box.left, pointer.y - box.top);
-    this.hoveredRow = hit?.row ?? null;
+    this.hoveredRow = hit?.row ?? this.listedRow;
+    this.selection.table?.mark(this.hoveredRow);
     if (pointer && hit) this.tooltip.show(hit, this.scene?.facts ?? {}, pointer);
     else this.tooltip.hide();
   }

@@ -7,6 +7,8 @@ const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8];
 const FORMAT_NAMES = {
   png: "PNG picture",
   svg: "SVG picture",
+  pdf: "PDF picture",
+  "map.pdf": "PDF of the map alone",
   gif: "GIF of the run",
   html: "HTML page",
   xlsx: "Excel coordinates",

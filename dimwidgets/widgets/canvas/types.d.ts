@@ -4,6 +4,18 @@ export type Coordinates = Float32Array & { shape: number[] };
 export type Mark = { kind: string; rows?: Int32Array | null; tips?: string[] | null } & Record<string, any>;
 export type Panel = { marks: Mark[]; name: string; width: number; is_map: boolean; centre: number[] | null };
 export type Facts = { names?: string[]; labels?: string[]; images?: Uint8Array; selectable?: boolean };
+export type Difference = { name: string; effect: number; text: string; bars: number[][]; span: string };
+export type Selection = {
+  key: number;
+  heading: string;
+  is_pinned: boolean;
+  cohesion: string;
+  differences: Difference[];
+  images: Uint8Array | null;
+  rows: Int32Array | null;
+  table: [string, string[]][];
+  colour: string;
+};
 export type Scene = {
   columns: Panel[][];
   legends: object[];
@@ -11,6 +23,7 @@ export type Scene = {
   height: number;
   facts: Facts | null;
   turn: number[];
+  selection: Selection | null;
 };
 
 export type Hit = { mark: Mark; index: number; row: number | null };

@@ -1,6 +1,6 @@
 """ipywidgets controls in the course's style."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -35,6 +35,16 @@ class FloatSlider(_Steady, ipw.FloatSlider): ...
 
 
 class LogSlider(_Steady, ipw.FloatLogSlider): ...
+
+
+class OpenChoice(ipw.Dropdown):
+    """A list that takes more values than it shows: `resolve` turns each into one of its options."""
+
+    resolve: Callable[[Any], Any] | None = None
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        is_unlisted = name == "value" and self.resolve and value not in dict(self.options).values()
+        super().__setattr__(name, self.resolve(value) if is_unlisted and self.resolve else value)
 
 
 def slider(label: str, value: float, low: float, high: float, step: float | None = None) -> Control:
@@ -130,7 +140,7 @@ def reading(control: Control) -> Any:
 
 def listed(control: Control, name: str, value: Any) -> Any:
     """The value for a control, where an option of a list may also be given by its text."""
-    if not isinstance(control, ipw.Dropdown) or value is None:
+    if type(control) is not ipw.Dropdown or value is None:
         return value
     options: dict[str, Any] = dict(control.options)
     if value in options.values():

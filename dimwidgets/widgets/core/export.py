@@ -4,21 +4,27 @@ import html
 import json
 import re
 from base64 import b64encode
+from dataclasses import replace
+from datetime import date
 from io import BytesIO
+from numbers import Integral, Real
 from string import Template
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
-from dimwidgets.drawing.render import figure
+from dimwidgets.drawing.render import figure, map_figure
 from dimwidgets.drawing.scene import Scene
+from dimwidgets.methods.base.inputs import check_number
 from dimwidgets.widgets.core import frontend
 from dimwidgets.widgets.core.wire import Encoder
 
-FORMATS = ("png", "svg", "gif", "html", "xlsx", "csv")
+FORMATS = ("png", "svg", "pdf", "gif", "html", "xlsx", "csv")
+PICTURES = ("png", "svg", "pdf")
 GIF_SCENES, GIF_SECONDS, GIF_LAST_SECONDS = 48, 5.0, 2.0
 PAGE_SCENES, PAGE_BYTES = 240, 12_000_000
 PRINT_DPI = 200
@@ -26,16 +32,13 @@ PRINT_DPI = 200
 FORMULA = re.compile(r"\s*(=|(?![-+]\d+\.?\d*\Z|[-+]/\w+\Z)[-+@][-+@/\s]*[^-+@/\s])")
 
 
-class Exportable(Protocol):
-    def scene(self) -> Scene: ...
-    def scenes(self, count: int) -> list[Scene]: ...
-    def table(self) -> pd.DataFrame: ...
-
-
-def as_bytes(view: Exportable, suffix: str) -> bytes:
+def as_bytes(view: Any, suffix: str, **layout: Any) -> bytes:
+    """`layout` holds the arguments of `picture`."""
+    if layout and suffix not in PICTURES:
+        raise ValueError(f"{next(iter(layout))}= applies to a picture: .{', .'.join(PICTURES)}.")
     match suffix:
-        case "png" | "svg":
-            return picture(view.scene(), suffix)
+        case "png" | "svg" | "pdf":
+            return picture(view.scene(), suffix, **layout)
         case "gif":
             scenes = view.scenes(GIF_SCENES)
             return film(scenes[: 1 + next((k for k, s in enumerate(scenes) if s.rests), len(scenes))])
@@ -44,13 +47,31 @@ def as_bytes(view: Exportable, suffix: str) -> bytes:
         case "csv":
             return spreadsheet(view.table())
         case "xlsx":
-            return workbook(view.table())
+            return workbook(view.whole_table())
+        case "map.pdf":
+            return picture(view.scene(), "pdf", map_only=True)
+        case "selection.csv":
+            return spreadsheet(_with_index(view.selection()))
     raise ValueError(f"Cannot save as {suffix!r}: end the file's name in .{', .'.join(FORMATS)}.")
 
 
-def picture(scene: Scene, suffix: str) -> bytes:
+def picture(
+    scene: Scene,
+    suffix: str,
+    size: tuple[float, float] | None = None,
+    dpi: float = PRINT_DPI,
+    map_only: bool = False,
+) -> bytes:
+    """See `View.save`."""
+    check_number("dpi", dpi, 10, 2400)
+    if size is not None and np.shape(size) != (2,):
+        raise ValueError(f"size must be (width, height) in inches, not {size!r}.")
+    for inches in () if size is None else size:
+        check_number("Each side of size, in inches,", inches, 1, 50)
     file = BytesIO()
-    figure(scene).savefig(file, format=suffix, dpi=PRINT_DPI, facecolor="white")
+    with rc_context({"pdf.fonttype": 42}):  # publishers refuse the default, Type 3
+        drawing = map_figure(scene, size) if map_only else figure(scene, size)
+        drawing.savefig(file, format=suffix, dpi=dpi, facecolor="white")
     return file.getvalue()
 
 
@@ -100,13 +121,22 @@ def workbook(table: pd.DataFrame) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
+    table = table if table.index.equals(pd.RangeIndex(len(table))) else _with_index(table)
+    if len(table) >= 2**20 or table.shape[1] > 2**14:
+        raise ValueError(
+            f"A sheet holds {2**20:,} rows and {2**14:,} columns, and this table has more. Save as CSV."
+        )
     book, file = Workbook(write_only=True), BytesIO()
     sheet = book.create_sheet("map")
 
     def stored(value: Any) -> Any:
-        if not isinstance(value, str):
-            return None if pd.isna(value) else value
-        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
+        if pd.isna(value) is True:
+            return None
+        is_date = isinstance(value, date) and getattr(value, "tzinfo", None) is None
+        limit = 1e15 if isinstance(value, Integral) else np.inf  # a spreadsheet would round a longer ID
+        if is_date or (isinstance(value, Real) and abs(float(value)) < limit):
+            return value
+        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", str(value)))
         cell.data_type = "s"  # openpyxl would store "=1+1" as a formula
         return cell
 
@@ -116,9 +146,16 @@ def workbook(table: pd.DataFrame) -> bytes:
     return file.getvalue()
 
 
+def _with_index(table: pd.DataFrame) -> pd.DataFrame:
+    """The index as a first column, since it says which rows these are."""
+    named = table if any(table.index.names) or table.index.nlevels > 1 else table.rename_axis("row")
+    return named.reset_index(allow_duplicates=True)
+
+
 def _messages(scenes: list[Scene]) -> str:
+    """Without the selection's table: a page gets shared, and that may hold columns that the map does not."""
     encoder = Encoder()
-    encoded = (encoder.encode(scene) for scene in scenes)
+    encoded = (encoder.encode(replace(scene, selection=None)) for scene in scenes)
     return json.dumps([content | {"buffer": b64encode(buffer).decode()} for content, buffer in encoded])
 
 

@@ -48,7 +48,7 @@ class View:
     """
 
     height = 380
-    formats: tuple[str, ...] = ("png", "svg", "html")
+    formats: tuple[str, ...] = ("png", "svg", "pdf", "html")
     has_timeline = False
 
     def __init__(self) -> None:
@@ -85,6 +85,10 @@ class View:
     def table(self) -> pd.DataFrame:
         """The coordinates on screen, one line a row."""
         raise ValueError(f"{type(self).__name__} has no coordinates to save.")
+
+    def whole_table(self) -> pd.DataFrame:
+        """As `table`, with whatever else is known of each row."""
+        return self.table()
 
     def file_stem(self) -> str:
         """What a download is called."""
@@ -175,9 +179,15 @@ class View:
         """Up to `count` scenes for a film."""
         return [self.scene()]
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write .png or .svg (the picture), .gif or .html (the run), .csv or .xlsx (the coordinates)."""
-        Path(path).write_bytes(export.as_bytes(self, Path(path).suffix.removeprefix(".").lower()))
+    def save(self, path: str | PathLike[str], **layout: Any) -> None:
+        """Write a file of the kind that its name ends in.
+
+        .png, .svg and .pdf hold the picture, and take `size=(width, height)` in inches, `dpi=`, and
+        `map_only=True` for just the map and its legend. .gif and .html hold the run, .csv the coordinates,
+        and .xlsx the user's table with the coordinates added.
+        """
+        suffix = Path(path).suffix.removeprefix(".").lower()
+        Path(path).write_bytes(export.as_bytes(self, suffix, **layout))
 
     def close(self) -> None:
         """Take the view off the page, and free its frames."""
@@ -196,7 +206,7 @@ class View:
         return self._previewed(self.scene())
 
     def _previewed(self, scene: Scene) -> Scene:
-        content, buffer = Encoder().encode(replace(scene, facts=None))
+        content, buffer = Encoder().encode(replace(scene, facts=None, selection=None))
         self.canvas.preview, self.canvas.notice = content | {"buffer": buffer}, ""
         return scene
 

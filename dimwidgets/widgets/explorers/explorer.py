@@ -7,9 +7,8 @@ from numbers import Integral
 from pathlib import PurePath
 from typing import Any, ClassVar
 
-import numpy as np
+import pandas as pd
 
-from dimwidgets.arrays import Array
 from dimwidgets.datasets import Dataset
 from dimwidgets.drawing.scene import Scene
 from dimwidgets.methods.base.frames import Frame
@@ -19,6 +18,7 @@ from dimwidgets.records.fits import Finished, in_order_of
 from dimwidgets.records.look import Look
 from dimwidgets.records.plan import Plan
 from dimwidgets.records.runs import Run
+from dimwidgets.records.subject import with_columns
 from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.board import Shelf
 from dimwidgets.widgets.core.view import Pointer
@@ -28,12 +28,12 @@ from dimwidgets.widgets.explorers.description import Description
 from dimwidgets.widgets.explorers.dials import Dials
 from dimwidgets.widgets.explorers.entrant import Entrant, entrant_for
 from dimwidgets.widgets.explorers.methods import is_ours
-from dimwidgets.widgets.timeline.playback import Playback
+from dimwidgets.widgets.explorers.selecting import Selecting
 
 LOOKS = ("colour", "show", "search", "false_neighbours")
 
 
-class Explorer(Playback):
+class Explorer(Selecting):
     """Any method on any data, with inspection, a lasso, quality scores and exports.
 
     >>> Explorer("swiss_roll", method=Isomap(), n_neighbors=(2, 50))
@@ -82,6 +82,7 @@ class Explorer(Playback):
         self.has_timeline, self.height = self._dials.has_timeline, self.description.height
         is_filmed = self.has_timeline or self.description.plan.sweeps
         self.formats = tuple(suffix for suffix in self.formats if is_filmed or suffix != "gif")
+        self.formats += ("map.pdf",)
         super().__init__()
         self.seed = self._first_seed = seed or 0
         self._look = Look()
@@ -123,19 +124,6 @@ class Explorer(Playback):
         frame.iteration, frame.frames = record.iteration, record.frames
         return frame
 
-    @property
-    def selected(self) -> Array:
-        """The lassoed rows, as positions in the whole data. Assign to it to select from Python."""
-        with self.lock:
-            return np.asarray(self.chooser.subject.rows[self._look.selected])
-
-    @selected.setter
-    def selected(self, rows: Any) -> None:
-        rows = np.asarray(rows)
-        with self.adjusting():
-            chosen = np.isin(self.chooser.subject.rows, np.flatnonzero(rows) if rows.dtype == bool else rows)
-            self._look = replace(self._look, selected=np.flatnonzero(chosen))
-
     def inspect(self, row: int | None) -> None:
         """Look inside one row of `data`, as a click does; None stops."""
         with self.adjusting():
@@ -153,6 +141,12 @@ class Explorer(Playback):
         shot = self.shot(int(self._position) + self.playing)  # just after a change, the run that has begun
         plan: Any = shot.record.setup
         return str(plan.code(shot))
+
+    def whole_table(self) -> pd.DataFrame:
+        shot = self.shot()
+        plan: Any = shot.record.setup
+        table, lines = plan.subject.table()
+        return with_columns(table, lines, plan.coordinates(shot))
 
     def file_stem(self) -> str:
         return f"{PurePath(data.title).stem}-map" if (data := self.data).report else super().file_stem()
@@ -215,11 +209,6 @@ class Explorer(Playback):
         self._look = replace(self._look, focus=pointer.row if is_new else None)
         if pointer.row is None:
             self.lassoed([])
-
-    def lassoed(self, rows: list[int]) -> None:
-        """The browser may still have been showing other data, with more rows."""
-        known = np.arange(len(self.data.X))
-        self._look = replace(self._look, selected=known[np.isin(known, rows)])
 
     def dragged(self, pointer: Pointer) -> None:
         if (shown := self.tape.at(int(self._position))) is None or pointer.index >= len(self.data.X):
@@ -294,7 +283,7 @@ class Explorer(Playback):
             elif any(entrant.is_ours and entrant.key("init") for entrant in dials.entrants):
                 self.add("random_start", controls.switch("random start"), "main")
                 self.board.offer("random_start", False)  # until "New seed" needs it
-        looks.add_controls(self)
+        looks.add_controls(self, self.chooser)
         for name, label in self.description.switches.items():
             self.add(name, controls.switch(label), "look")
         self._follow_data()

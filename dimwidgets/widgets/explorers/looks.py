@@ -1,17 +1,24 @@
 """The controls under the map: its colours, what stands for a row, and the search."""
 
+from difflib import get_close_matches
+from numbers import Integral
 from typing import Any
 
-from dimwidgets.records.look import MOST_NAMES_AT_FIRST, column_name
+from dimwidgets.records.look import MOST_NAMES_AT_FIRST, colour_for, column_of
 from dimwidgets.records.subject import Subject
+from dimwidgets.tables.report import listing
 from dimwidgets.widgets.core import controls
+from dimwidgets.widgets.core.controls import Control
 from dimwidgets.widgets.core.view import View
+from dimwidgets.widgets.explorers.chooser import DataChooser
 
-MOST_FEATURES = 1000  # in the list of colours
+MOST_COLUMNS = 1000  # in the list of colours
 
 
-def add_controls(view: View) -> None:
-    view.add("colour", controls.choice("colour by", "none", ["none"]), "look")
+def add_controls(view: View, chooser: DataChooser) -> None:
+    colour = controls.OpenChoice(options=[("nothing", "none")], description="colour by")
+    colour.resolve = lambda wanted: _resolve(colour, chooser.subject, wanted)
+    view.add("colour", colour, "look")
     view.add("show", controls.choice("show", "dots", ["dots"]), "look")
     view.add("search", controls.text("find", placeholder="name or label"), "look")
 
@@ -32,19 +39,27 @@ def offer_choices(view: View, subject: Subject) -> None:
     view.board.offer("search", bool(data.names) or data.has_classes)
 
 
-def _colour_options(subject: Subject) -> dict[str, str | int]:
-    data = subject.data
-    options: dict[str, str | int] = {} if data.y is None else {data.label_name: "label"}
-    options["nothing" if data.y is None else "nothing (guess the classes)"] = "none"
+def _colour_options(subject: Subject) -> dict[str, str]:
+    has_label, names = subject.data.y is not None, subject.columns.names()[:MOST_COLUMNS]
+    options = {subject.data.label_name: "label"} if has_label else {}
+    options["nothing (guess the classes)" if has_label else "nothing"] = "none"
     if subject.is_complete:
         options["faithfulness"] = "faithfulness"
-    options |= {
-        name: name for name, values in data.extras.items() if values.ndim == 1 and name not in options
-    }
-    for column in range(0 if data.is_dissimilarity else min(data.X.shape[1], MOST_FEATURES)):
-        name = column_name(subject, column)
-        options[name if name not in options else f"{name} (column {column})"] = column
-    return options
+    colours = (colour_for(subject, name) for name in names)
+    return options | {colour: colour for colour in colours if colour != "label"}
+
+
+def _resolve(control: Control, subject: Subject, wanted: Any) -> str:
+    """The option for a column's name or a feature's position. A column that the list lacks joins it."""
+    names = subject.columns.names()
+    positions = {position: name for name, position in subject.columns.features.items()}
+    name = positions.get(int(wanted), str(wanted)) if isinstance(wanted, Integral) else str(wanted)
+    if column_of(subject, colour := colour_for(subject, name)) is None:
+        hint = "".join(f" Did you mean {close!r}?" for close in get_close_matches(name, names, 1))
+        raise ValueError(f"There is no column {wanted!r} to colour by.{hint} There are {listing(names)}.")
+    if colour not in dict(control.options).values():
+        control.options = (*control.options, (colour, colour))
+    return colour
 
 
 def _offer(view: View, name: str, options: dict[str, Any], default: Any) -> None:

@@ -80,7 +80,7 @@ _DESCRIPTIONS = [
         "MDS",
         MDS(),
         shown=("stress", "max_iter"),
-        folded=("init", "n_components"),
+        folded=("init", "n_components", "metric"),
         parameters={
             "stress": Parameter("stress", partial(controls.buttons, options=STRESSES), limit=_stress),
             "init": start("classical", "random"),

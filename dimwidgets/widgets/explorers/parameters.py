@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
+from dimwidgets.methods.base.metrics import OF_AMOUNTS, OF_PRESENCE
 from dimwidgets.methods.tsne.neighbour_embedding import default_perplexity
 from dimwidgets.records.subject import Subject
 from dimwidgets.widgets.core import controls
@@ -12,6 +13,7 @@ from dimwidgets.widgets.core.controls import Control
 from dimwidgets.widgets.timeline.playback import iterations_control
 
 MOST_NEIGHBOURS = 200
+USUAL_METRICS = ("euclidean", "cosine", "correlation", "manhattan", "braycurtis", "jaccard")
 RATES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 
 
@@ -62,6 +64,16 @@ def _n_neighbors(wanted: int, subject: Subject, opening: Mapping[str, Any]) -> L
     return Limit(min(wanted, most), (min(2, wanted), most), why)
 
 
+def _metric(wanted: str, subject: Subject, _: Mapping[str, Any]) -> Limit:
+    X = subject.data.X
+    if wanted in (*OF_AMOUNTS, *OF_PRESENCE) and not subject.data.is_dissimilarity:
+        lowest = subject.kept("lowest", X.min)
+        if lowest < 0 or (lowest > 0 and wanted in OF_PRESENCE):
+            flaw = "has negative values" if lowest < 0 else "has no zeros"
+            return Limit("euclidean", why=f"{wanted} compares counts, and this table {flaw}")
+    return Limit(wanted)
+
+
 def _share(label: str, value: float) -> Control:
     control = controls.slider(label, float(value), 0.0, 0.9, 0.05)
     control.readout_format = ".0%"
@@ -80,7 +92,7 @@ PARAMETERS = {
     "init": start("pca", "random"),
     "learning_rate": Parameter("learning rate", auto_or(*RATES)),
     "max_iter": Parameter("iterations", lambda _, value: iterations_control(value)),
-    "metric": Parameter("distance", partial(controls.choice, options=["euclidean", "cosine"])),
+    "metric": Parameter("distance", partial(controls.choice, options=USUAL_METRICS), limit=_metric),
     "min_dist": Parameter("min. distance", partial(controls.slider, low=0.0, high=1.0, step=0.01)),
     "n_components": Parameter("dimensions", partial(controls.buttons, options=[1, 2, 3]), restarts=True),
     "n_neighbors": Parameter(

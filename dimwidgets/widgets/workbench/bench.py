@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, Self
 
 import ipywidgets as ipw
+import numpy as np
 
 from dimwidgets.arrays import Array
 from dimwidgets.datasets import AmbiguousTable
@@ -34,7 +35,18 @@ UNDOES = {  # the choices that a new value of a control makes pointless
     "header": ("header_row",),
     "dissimilarity": ("scaling",),
 }
-HANDED_ON = ("frame", "data", "estimator", "save", "code", "table", "scene", "inspect")
+HANDED_ON = (
+    "frame",
+    "data",
+    "estimator",
+    "save",
+    "code",
+    "table",
+    "scene",
+    "inspect",
+    "selection",
+    "contrast",
+)
 
 
 class Workbench:
@@ -83,6 +95,15 @@ class Workbench:
     @selected.setter
     def selected(self, rows: Any) -> None:
         self.explorer.selected = rows
+
+    @property
+    def pinned(self) -> Array:
+        """The rows that a selection is contrasted with, likewise."""
+        return self.explorer.pinned
+
+    @pinned.setter
+    def pinned(self, rows: Any) -> None:
+        self.explorer.pinned = rows
 
     @property
     def report(self) -> str:
@@ -262,7 +283,16 @@ def _origin(recipe: Recipe, is_upload: bool) -> Origin:
     code += f"  # {' and '.join(given)}: what you gave to explore" if given else ""
     code += "\ndata = data.standardized()" if recipe.scaling == "standardize" else ""
     positions = report.positions if report and recipe.table is not None else ()
-    return Origin(code, " · ".join(recipe.alterations()), recipe.dropped, positions)
+    return Origin(code, " · ".join(recipe.alterations()), recipe.dropped, positions, _units(recipe))
+
+
+def _units(recipe: Recipe) -> tuple[Array, Array] | None:
+    """What turns a standardised column back into the user's: the line through its two extremes."""
+    if recipe.scaling != "standardize":
+        return None
+    own, scaled = recipe.unscaled.X, recipe.data.X
+    slopes = np.ptp(own, axis=0) / np.where(scaled.any(axis=0), np.ptp(scaled, axis=0), 1)
+    return own[0] - slopes * scaled[0], slopes
 
 
 def _block(kind: str, text: str) -> str:
