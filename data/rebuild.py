@@ -118,7 +118,8 @@ def mouse_brain(cache: Path) -> None:
     expression = loadmat(folder / "zeisel_data.mat")["zeisel_data"].T  # already log(1 + count)
     kinds = loadmat(folder / "zeisel_names.mat", squeeze_me=True)["zeisel_names"].astype(str)
     scores = PCA(50, svd_solver="arpack", random_state=0).fit_transform(expression)
-    save_arrays("mouse_brain", X=scores.astype(np.float32), y=kinds[:, 0], subtype=kinds[:, 1])
+    genes = (expression > 0).sum(axis=1, dtype=np.int16)
+    save_arrays("mouse_brain", X=scores.astype(np.float32), y=kinds[:, 0], subtype=kinds[:, 1], genes=genes)
 
 
 def words(cache: Path) -> None:

@@ -30,7 +30,10 @@ class HeldOut(Plan):
         return {"loss": frames[0].loss, "training": 100 * own.training, "test": 100 * own.test}
 
     def judge(self, frames: Any) -> Iterator[Scores]:
-        return iter(())
+        """There are no scores; but the search is done now, so that a first selection need not wait for it."""
+        if (truth := self.runs[0].truth) is not None:
+            truth.nearest_distinct(self.subject.n_neighbors)
+        yield from ()
 
     def panels(self, shot: Shot) -> Layout:
         (lens,) = self.lenses(shot)
