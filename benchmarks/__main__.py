@@ -19,6 +19,7 @@ RACES = ("tsne", "umap_maps", "mds", "nca", "pca", "lda", "knn", "quality")
 SECTIONS: dict[str, Callable[[], Rows]] = {
     **{name: partial(in_fresh_process, race_rows, name) for name in RACES},
     **{name: partial(_measure, "resources", name) for name in ("growth", "compiling", "avx2")},
+    "memory": partial(_measure, "memory", "corners"),
     **{name: partial(_measure, "widgets", name) for name in ("animation", "controls", "housekeeping")},
 }
 

@@ -54,7 +54,7 @@ def avx2() -> Iterator[dict[str, str]]:
         yield {"Method": name, "Native, s": f"{seconds:.3g}", "AVX2 only, s": f"{narrow[name]:.3g}"}
 
 
-def _peak_megabytes() -> int:
+def peak_megabytes() -> int:
     """From Linux's own account: `getrusage` would report the parent's peak."""
     return int(re.findall(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())[0]) // 1000
 
@@ -64,7 +64,7 @@ def _time_and_peak(estimator: Any, file: Path) -> tuple[float, int]:
     estimator.fit(X[:1000])
     begin = time.perf_counter()
     estimator.fit(X)
-    return time.perf_counter() - begin, _peak_megabytes()
+    return time.perf_counter() - begin, peak_megabytes()
 
 
 def _first_fit(estimator: Any) -> float:

@@ -14,6 +14,7 @@ from dimwidgets.kernels.threads import interruptibly, over_blocks, serial_blas
 TIE = 1e-8  # loadings this close count as equally large
 RELIABLE = 1e-7  # an eigenvalue of AᵀA above this share of the largest has about nine correct digits
 NOISE = 1e-28  # below this share, it is the rounding of A itself
+FEW_AXES = 25  # under one eigenvector in so many, Lanczos iteration beats finding them all
 CHUNK_CELLS = 2**17  # rows are centred a cache-full at a time, so the table is never copied
 
 
@@ -91,7 +92,7 @@ def leading_eigenpairs(
     `of_rows` says that the matrix has a line for each row of the data, and not for each column.
     """
     size = matrix.shape[0]
-    if size > 200 and rank * 25 < size:
+    if size > 200 and rank * FEW_AXES < size:
         values, vectors = _lanczos(matrix, rank)
     else:
         dense = matrix if isinstance(matrix, np.ndarray) else matrix @ np.eye(size)

@@ -14,7 +14,7 @@ from dimwidgets.methods.base.inputs import check_number
 from dimwidgets.methods.neighbours import Neighbours
 
 SIGMA_FLOOR = 1e-3  # of a row's mean distance to its neighbours
-MAX_EDGES = 50_000_000
+MAX_EDGES = 30_000_000
 
 
 class FuzzyGraph:

@@ -40,7 +40,7 @@ from dimwidgets.methods.neighbours import Neighbours
 RULES = ("loo", "global", "local")
 ALGORITHMS = ("auto", "kd_tree", "brute")
 BLOCK = 4096
-MAX_VOTES = 100_000_000  # rows × K held at once
+MAX_VOTES = 50_000_000  # rows × K held at once
 TIE_BREAK = 1e-9
 
 
@@ -181,6 +181,8 @@ class KNN(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> Array:
         """Each class's share of the votes. A tie's winner gets 1e-9 more, so that it is the largest."""
         near, k, winners = self._elect(X)
+        if len(near) * len(self.classes_) > MAX_VOTES:
+            raise ValueError(f"KNN gives at most {MAX_VOTES:,} shares at once: use fewer rows at a time.")
         copies, rows = self._search.copies, np.arange(len(winners))
         voting = copies.taken(near, k[:, None]) / copies.counts[near]
         starts = np.arange(0, near.size + 1, near.shape[1])

@@ -27,6 +27,7 @@ from dimwidgets.methods.base.doubts import warn_of_distances
 from dimwidgets.methods.base.inputs import (
     as_features,
     as_new_rows,
+    check_axes,
     check_choice,
     check_number,
     check_size,
@@ -125,13 +126,14 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         return tags
 
     def _fit(self, X: Any) -> Array:
+        count = int(self.n_components) if isinstance(self.n_components, Integral) else None
         check_size(X, "PCA", None)
+        check_axes(X, "PCA", count)
         table = as_features(X, keep_float32=True)
         self._check_parameters(*table.shape)
         warn_of_distances(self, X)
         table = without_rounding(table, X) if self.standardize or self.whiten else table
         mean, scale = _centre_and_scale(table, self.standardize)
-        count = int(self.n_components) if isinstance(self.n_components, Integral) else None
         scaled, centre = ((table - mean) / scale, None) if self.standardize else (table, mean)
         with progress(self) if table.size > QUICK_CELLS else nullcontext():
             variances, axes, total = principal_axes(scaled, count, centre, self.n_jobs)
@@ -207,6 +209,7 @@ def cross_validation_curve(
     a component that is only noise makes that worse (Bro, Kjeldahl, Smilde and Kiers 2008).
     """
     check_size(X, "PCA", None)
+    check_axes(X, "PCA")
     check_number("folds", folds, 2, whole=True)
     table = as_features(X, min_rows=3)
     table = without_rounding(table, X) if standardize else table

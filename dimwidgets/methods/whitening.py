@@ -18,6 +18,7 @@ from dimwidgets.methods.axes import column_means, principal_axes
 from dimwidgets.methods.base.doubts import warn_of_distances
 from dimwidgets.methods.base.inputs import (
     as_features,
+    check_axes,
     check_number,
     check_size,
     column_scales,
@@ -68,6 +69,7 @@ class Whitening(Linear):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Measure the covariance of `X`; `y` is ignored."""
         check_size(X, "Whitening", None)
+        check_axes(X, "Whitening")
         table = without_rounding(as_features(X), X)
         warn_of_distances(self, X)
         mean, scales = column_means(table), column_scales(table)

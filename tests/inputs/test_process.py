@@ -23,6 +23,7 @@ from scipy import sparse
 from threadpoolctl import threadpool_info
 
 import dimwidgets
+from dimwidgets import LDA, MDS, NCA, PCA, RCA, UMAP, Whitening
 from dimwidgets.kernels.forks import importing
 from dimwidgets.kernels.threads import interruptibly, serial_blas
 from dimwidgets.methods.base import progress
@@ -40,6 +41,7 @@ LIMITS = {
     "umap": 1_000_000,
     "nca": 50_000,
     "knn": 1_000_000,
+    "lda": 10_000_000,
 }
 SHARED_SEARCH = Neighbours(X)
 HELD = {
@@ -173,6 +175,28 @@ def test_too_many_rows_are_refused_before_anything_is_copied(name):
 @each()
 def test_too_many_cells_are_refused_before_a_sparse_table_is_filled(name):
     assert_refused_unseen(make(name), sparse.eye_array(1000, 10**6, format="csr"), "cells.*fewer")
+
+
+@pytest.mark.parametrize("estimator", [PCA(), PCA(300), PCA("cv"), LDA(), RCA(2), Whitening()], ids=repr)
+def test_too_many_axes_are_refused_before_anything_is_copied(estimator):
+    assert_refused_unseen(estimator, np.broadcast_to(np.uint8(0), (6000, 6000)), r"axes.*PCA\(239\)")
+
+
+@pytest.mark.parametrize(
+    ("estimator", "shape"),
+    [
+        (NCA(), (15_000, 700)),
+        (NCA(2, init="wide"), (3, 500_000)),
+        (NCA(diagonal=True), (50_000, 201)),
+        (MDS(1500), (1500, 2)),
+        (UMAP(n_components=100), (100_001, 1)),
+    ],
+    ids=repr,
+)
+def test_too_large_a_map_is_refused_before_the_run(estimator, shape):
+    table = np.random.default_rng(0).random(shape)
+    with pytest.raises(ValueError, match=r"fewer components|n_components must"):
+        estimator.steps(table, np.arange(len(table)) % 2)
 
 
 @each([*STRESSES, *NEIGHBOURLY])

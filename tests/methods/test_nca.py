@@ -243,7 +243,7 @@ def test_steps_refuses_at_once(parameters, message):
 def test_refuses_a_foreign_start_and_an_oversized_matrix():
     with pytest.raises(ValueError, match="frame of an NCA run"):
         NCA(2).steps(WINE.X, WINE.y, start=Frame(3, WINE.X[:, :2]))
-    with pytest.raises(ValueError, match="at most 25,000,000 entries"):
+    with pytest.raises(ValueError, match="may have 5,000 columns"):
         NCA(diagonal=True).steps(np.eye(4, 6000), [0, 0, 1, 1])
 
 

@@ -10,24 +10,41 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.forks import importing
+from dimwidgets.methods.axes import FEW_AXES
 from dimwidgets.methods.base.rounding import SINGLE
 from dimwidgets.methods.base.rounding import constant_columns as constant_columns
 
-MAX_CELLS = 500_000_000  # 4 GB as float64
+# Each limit keeps a fit within an 8 GB laptop; `python -m benchmarks memory` measures their corners.
+MAX_CELLS = 100_000_000  # 0.8 GB as float64, of which a method holds several copies
+MAX_COLUMNS = 1_000_000
+MAX_AXES_CELLS = 30_000_000  # finding all the principal axes takes some ten arrays of their size
 
 
-def check_size(X: Any, method: str, max_rows: int | None, advice: str = "") -> None:
+def check_size(
+    X: Any, method: str, max_rows: int | None, advice: str = "", *, max_cells: int = MAX_CELLS
+) -> None:
     """Refuse an oversized input from its shape alone, before anything is copied."""
-    shape: tuple[int, ...] = X.shape if hasattr(X, "shape") else (len(X),) if hasattr(X, "__len__") else ()
-    if shape and max_rows is not None and shape[0] > max_rows:
+    n, p = _shape(X)
+    if max_rows is not None and n > max_rows:
         raise ValueError(
-            f"{method} takes at most {max_rows:,} rows, and this input has {shape[0]:,}. "
+            f"{method} takes at most {max_rows:,} rows, and this input has {n:,}. "
             f"Use a random sample of the rows{advice and ', or ' + advice}."
         )
-    if len(shape) == 2 and shape[0] * shape[1] > MAX_CELLS:
+    if n * p > max_cells or p > MAX_COLUMNS:
         raise ValueError(
-            f"{method} takes at most {MAX_CELLS:,} cells, and this input has {shape[0]:,} × {shape[1]:,}. "
-            "Use fewer rows or columns; scikit-learn's TruncatedSVD shrinks a sparse table."
+            f"{method} takes at most {max_cells:,} cells and {MAX_COLUMNS:,} columns, and this input has "
+            f"{n:,} × {p:,}. Use fewer rows or columns; scikit-learn's TruncatedSVD shrinks a sparse table."
+        )
+
+
+def check_axes(X: Any, method: str, rank: int | None = None) -> None:
+    """Refuse a table whose principal axes would fill the memory. A low `rank` is found without the rest."""
+    n, p = _shape(X)
+    count, few = min(n, p), (min(n, p) - 1) // FEW_AXES
+    if count * p > MAX_AXES_CELLS and not (rank and rank <= few):
+        raise ValueError(
+            f"{method} would find {count:,} axes of {p:,} columns, and they may have at most "
+            f"{MAX_AXES_CELLS:,} entries. Use fewer rows or columns, or reduce them with PCA({few}) or less."
         )
 
 
@@ -144,6 +161,14 @@ def check_choice(name: str, value: Any, choices: tuple[Any, ...]) -> None:
 def column_scales(table: Array) -> Array:
     """Each column's standard deviation (divisor n - 1), and 1 where the column is constant."""
     return np.where(constant_columns(table), 1.0, table.std(0, ddof=1, dtype=np.float64))
+
+
+def _shape(X: Any) -> tuple[int, int]:
+    """Rows and columns, of lists too; 0 for what cannot be told."""
+    if isinstance(X, list | tuple):
+        return len(X), np.size(X[0]) if X else 0
+    n, p, *_ = *getattr(X, "shape", ()), 0, 0
+    return n, p
 
 
 def _with_text_header(X: Any, table: Any) -> Any:

@@ -9,11 +9,18 @@ from dimwidgets.arrays import Array
 from dimwidgets.labels import matched
 from dimwidgets.methods.axes import column_means, fix_signs, principal_axes, project
 from dimwidgets.methods.base.doubts import warn_of_distances
-from dimwidgets.methods.base.inputs import as_classes, as_features, check_number_or_auto, check_size
+from dimwidgets.methods.base.inputs import (
+    as_classes,
+    as_features,
+    check_axes,
+    check_number_or_auto,
+    check_size,
+)
 from dimwidgets.methods.base.linear import Linear
 from dimwidgets.methods.base.rounding import without_rounding
 from dimwidgets.methods.base.shrinkage import auto_shrinkage
 
+MAX_ROWS = 10_000_000
 LEAST_SHARE = 1e-3  # of a column's variance that counts as lying within the classes
 LEAST_VARIANCE = 1e-7  # a direction without spread within the classes is stretched far, but finitely
 
@@ -31,7 +38,8 @@ class WithinProjection(Linear):
     def _validate(self, X: Any, y: Any) -> tuple[Array, Array, Array]:
         """The table, the distinct labels, and each row's position among them."""
         name = type(self).__name__
-        check_size(X, name, None)
+        check_size(X, name, MAX_ROWS)
+        check_axes(X, name)
         check_number_or_auto("shrinkage", self.shrinkage, 0, 1)
         table = without_rounding(as_features(X), X)
         warn_of_distances(self, X)
@@ -60,6 +68,7 @@ class WithinClasses:
         residuals /= self.units
         variances, self.axes, _ = principal_axes(residuals, None, np.zeros(len(within)), n_jobs)
         variances = variances * (n - 1) / n
+        del residuals  # as large as the table
 
         if isinstance(shrinkage, str):
             means = self._weighted_means() / self.units
@@ -75,9 +84,10 @@ class WithinClasses:
         """The `rank` directions in which the centred `rows` spread most, relative to the classes' spread.
 
         Returns each one's share of that spread, and the directions as rows that give unit variance
-        within the classes.
+        within the classes. `rows` is overwritten.
         """
-        whitened = self._whiten(rows / self.units)
+        rows /= self.units
+        whitened = self._whiten(rows)
         variances, axes, total = principal_axes(whitened, rank, np.zeros(rows.shape[1]), self.n_jobs)
         directions = fix_signs(self._whiten(axes) * self.varies) / self.units
         return variances / (total or 1), directions
@@ -90,5 +100,9 @@ class WithinClasses:
         """Multiply by the covariance to the power -1/2; across all the axes it is the shrinkage alone."""
         count, p = self.axes.shape
         across = 0.0 if count == p else max(self.shrinkage, LEAST_VARIANCE) ** -0.5
-        along = project(rows, np.zeros(p), self.axes, self.n_jobs) * (self.variances**-0.5 - across)
-        return across * rows + project(along, np.zeros(count), self.axes.T, self.n_jobs)
+        along = project(rows, None, self.axes, self.n_jobs)
+        along *= self.variances**-0.5 - across
+        whitened = project(along, None, self.axes.T, self.n_jobs)
+        if across:
+            whitened += across * rows
+        return whitened

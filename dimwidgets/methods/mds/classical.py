@@ -13,6 +13,7 @@ from dimwidgets.kernels.forks import cached_property
 from dimwidgets.kernels.mds.pairs import inner_product_squares, shorten_paths, squares_times
 from dimwidgets.kernels.threads import interruptibly, serial_blas
 from dimwidgets.methods.axes import fix_signs, principal_axes, principal_scores
+from dimwidgets.methods.base.inputs import check_axes
 from dimwidgets.methods.base.scaling import ROUNDING, double_centre, landmark_scaling, positive_part
 from dimwidgets.methods.mds.pairs import Pairs
 
@@ -80,6 +81,7 @@ class Spectrum:
     def eigenvalues(self) -> Array:
         data = self._data
         if data.ndim == 2:
+            check_axes(data, "The whole spectrum")
             values = principal_axes(data)[0] * (len(data) - 1)
             return np.pad(values, (0, len(data) - len(values)))
         with serial_blas():

@@ -32,6 +32,8 @@ from dimwidgets.methods.mds.classical import Spectrum
 from dimwidgets.methods.mds.run import MDSFrame, Run, last_of
 from dimwidgets.methods.mds.shepard import MAX_NONMETRIC_ROWS, MAX_ROWS, as_map, pairs_for
 
+MAX_COORDINATES = 2_000_000  # the descent holds some 50 arrays of the map's size
+
 
 class MDS(Embedding):
     """Place the rows so that their distances d match the dissimilarities δ, in the data's units.
@@ -125,7 +127,8 @@ class MDS(Embedding):
         if self.tol is not None:
             check_number("tol", self.tol, 0)
         pairs = pairs_for(X, self.stress, self.metric, self.n_jobs)
-        check_number("n_components", self.n_components, 1, max(pairs.n, 100), whole=True)
+        most = min(max(pairs.n, 100), MAX_COORDINATES // pairs.n)
+        check_number(f"With {pairs.n:,} rows, n_components", self.n_components, 1, most, whole=True)
         init = self._checked_init(pairs.n)
         tol = (1e-7 if pairs.n <= 400 else 2e-5) if self.tol is None else self.tol
         run = Run(pairs, self.stress, self.n_components, self.max_iter, tol)

@@ -41,13 +41,15 @@ from dimwidgets.methods.base.inputs import (
 from dimwidgets.methods.base.lbfgs import minimise
 from dimwidgets.methods.base.linear import Linear
 from dimwidgets.methods.base.rounding import without_rounding
-from dimwidgets.methods.nca.starts import Workspace
+from dimwidgets.methods.nca.starts import Workspace, wide_rank
 from dimwidgets.methods.nca_scores import OBJECTIVES, apply, global_perplexities, perplexities, score_matrix
 
 INITS = ("auto", "lda", "pca", "identity", "random", "wide")
 WIDE_STEPS, WIDE_SHARE = 70, 0.7  # the wide matrix is kept for so many steps, or this share of max_iter
 WIDE_PENALTY = 0.03  # without it, the wide matrix learns the rows by heart
-MAX_WEIGHTS = 25_000_000  # L-BFGS keeps some 25 matrices of A's size
+MAX_CELLS = 40_000_000  # the start holds about ten arrays of the table's size
+MAX_ENTRIES = 10_000_000  # of A and the map: L-BFGS keeps some 35 arrays of A's size, the gradient 20 maps
+MAX_DIAGONAL = 5000  # columns; `components_` is square
 
 
 class NCA(Linear, Iterative):
@@ -148,7 +150,7 @@ class NCA(Linear, Iterative):
         With `start`, a frame of an earlier NCA run on the same columns, it goes on from that matrix and
         that iteration under the present parameters, whatever its rank was.
         """
-        check_size(X, "NCA", self.MAX_ROWS)
+        check_size(X, "NCA", self.MAX_ROWS, max_cells=MAX_CELLS)
         self._check_parameters()
         table = without_rounding(as_features(X), X)
         _, codes = as_classes(matched(y, X), len(table), "NCA")
@@ -183,10 +185,13 @@ class NCA(Linear, Iterative):
         check_number(f"With {p:,} feature(s), n_components", rank, 1, p, whole=True)
         if self.diagonal and rank != p:
             raise ValueError(f"A diagonal A keeps all {p} columns, so n_components must be None, not {rank}.")
-        if rank * p > MAX_WEIGHTS:
+        if self.diagonal and p > MAX_DIAGONAL:
+            raise ValueError(f"A diagonal A may have {MAX_DIAGONAL:,} columns, not {p:,}. Use fewer columns.")
+        trained = wide_rank(rank) if isinstance(init, str) and init == "wide" else rank
+        if (entries := n * p if self.diagonal else trained * (n + p)) > MAX_ENTRIES:
             raise ValueError(
-                f"NCA's matrix may have at most {MAX_WEIGHTS:,} entries, and this one would have {rank:,} × "
-                f"{p:,}. Ask for fewer components, or reduce the columns with PCA first."
+                f"NCA's matrix and map may have at most {MAX_ENTRIES:,} entries, and these would have "
+                f"{entries:,}. Ask for fewer components, or reduce the columns with PCA first."
             )
         return rank
 

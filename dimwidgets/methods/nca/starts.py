@@ -18,6 +18,11 @@ SAMPLE_ROWS = 256
 OUTLYING = 50  # times as far from the middle as nine rows in ten
 
 
+def wide_rank(rank: int) -> int:
+    """The rank of the matrix that the "wide" start trains first."""
+    return max(WIDE_RANK, 2 * rank)
+
+
 class Workspace:
     """The rows, centred and in units in which a column's variance is 1: each column's, or the average.
 
@@ -51,7 +56,7 @@ class Workspace:
             columns = np.flatnonzero(self.varies)[:rank]
             A[np.arange(len(columns)), columns] = 1
         elif init in ("random", "wide"):
-            A = np.zeros((1 if diagonal else rank if init == "random" else max(WIDE_RANK, 2 * rank), p))
+            A = np.zeros((1 if diagonal else rank if init == "random" else wide_rank(rank), p))
             A[:, self.varies] = random.standard_normal((len(A), self.varies.sum()))
         elif init == "pca":
             A = self._principal(self.bulk, min(2, p) if diagonal else rank)

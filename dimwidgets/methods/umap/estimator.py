@@ -34,6 +34,7 @@ from dimwidgets.methods.umap.spectral import spectral_layout
 INITS = ("spectral", "pca", "random")
 START_RADIUS = 4.0  # of the typical point
 LARGEST_START = 50.0
+MAX_COORDINATES = 10_000_000
 
 
 class UMAP(Embedding):
@@ -115,11 +116,12 @@ class UMAP(Embedding):
     def steps(self, X: Any, y: Any = None, *, start: Frame | None = None) -> Iterator[UMAPFrame]:
         """The frames of a run; see `Iterative.steps`. `X` may be a `Neighbours`, whose search is reused."""
         check_size(X, "UMAP", self.MAX_ROWS)
-        check_number("n_components", self.n_components, 1, 100, whole=True)
         check_number("max_iter", self.max_iter, 0, whole=True)
         check_number("min_dist", self.min_dist, 0, 1)
         check_number("repulsion_strength", self.repulsion_strength, 0, 1000)
         neighbours = Neighbours.of(X, self.metric, self.n_jobs)
+        most = min(100, MAX_COORDINATES // neighbours.n_rows)
+        check_number(f"With {neighbours.n_rows:,} rows, n_components", self.n_components, 1, most, whole=True)
         neighbourhood_size(self.n_neighbors, neighbours)
         random = check_random_state(self.random_state)
         given = given_start(start, self.init, INITS, (neighbours.n_rows, self.n_components), random)
