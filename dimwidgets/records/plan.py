@@ -8,6 +8,7 @@ import pandas as pd
 
 from dimwidgets.drawing.scene import Layout, Panel, RowFacts
 from dimwidgets.methods.affinities import Affinities
+from dimwidgets.methods.base.doubts import DISTANCES_AS_FEATURES
 from dimwidgets.methods.base.frames import Frame
 from dimwidgets.methods.fuzzy import FuzzyGraph
 from dimwidgets.methods.tsne import TSNE
@@ -28,6 +29,7 @@ WORDING = {
     "distance_correlation": "rank correlation of distances {:.2f}",
     "knn_accuracy": "kNN accuracy {:.0%}",
 }
+MISREAD = f"{DISTANCES_AS_FEATURES} If it holds distances, give Dataset(X, is_dissimilarity=True)."
 NOT_AFRESH = (
     "# The map on screen went on from an earlier one after a change ({}), so this fresh run may end\n"
     "# differently. Restart makes the widget show this run."
@@ -153,7 +155,13 @@ class Plan(Setup):
                 for run, f in frames
                 if getattr(f, "turn", None) is not None
             ),
-            *(f"{run.name} warns: {text}" for run, frame in frames for text in run.doubts(frame)),
+            MISREAD if any(run.misreads_distances for run in self.runs) else "",
+            *(
+                f"{run.name} warns: {text}"
+                for run, frame in frames
+                for text in frame.warned
+                if not text.startswith(DISTANCES_AS_FEATURES)
+            ),
         )
 
     def facts(self, shot: Shot) -> RowFacts:

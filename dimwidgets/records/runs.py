@@ -8,7 +8,7 @@ from sklearn.base import clone
 
 from dimwidgets import quality
 from dimwidgets.holdout import Split
-from dimwidgets.methods.base.doubts import DISTANCES_AS_FEATURES, reads_distances_as_features
+from dimwidgets.methods.base.doubts import reads_distances_as_features
 from dimwidgets.methods.base.frames import Frame, Iterative
 from dimwidgets.methods.mds import MDS
 from dimwidgets.methods.mds.pairs import Pairs
@@ -22,7 +22,6 @@ from dimwidgets.records.record import Frames
 from dimwidgets.records.subject import Subject
 
 FEWEST_SCORED_ROWS = 5
-DECLARE = "If it holds distances, give Dataset(X, is_dissimilarity=True)."
 
 
 def has_steps(estimator: Any) -> bool:
@@ -89,14 +88,12 @@ class Run:
             return {}
         return quality.scores(truth, fits.drawn(frame.embedding), self.rows.classes, self.rows.n_neighbors)
 
-    def doubts(self, frame: Frame) -> Sequence[str]:
-        """What `fit` would warn of, since a widget draws frames without it."""
-        data, key = self.rows.data, ("misread", id(self.template))
-        is_misread = not data.is_dissimilarity and self.rows.kept(
+    @property
+    def misreads_distances(self) -> bool:
+        data, key = self.subject.data, ("misread", id(self.template))
+        return not data.is_dissimilarity and self.subject.kept(
             key, lambda: reads_distances_as_features(self.template, data.X)
         )
-        others = [text for text in frame.warned if not text.startswith(DISTANCES_AS_FEATURES)]
-        return [f"{DISTANCES_AS_FEATURES} {DECLARE}", *others] if is_misread else others
 
     def steps(self, start: Any, first: int, stop: int) -> Iterator[Frame]:
         """The frames up to `stop`, on from `start` as iteration `first`. Ours check their input at once."""

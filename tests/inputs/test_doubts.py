@@ -66,7 +66,7 @@ def test_the_widgets_name_a_collapse_while_it_is_on_screen():
 
 
 def test_the_widgets_name_distances_given_as_features(recwarn):
-    for view in (MDSExplorer, PCAExplorer, lambda data: Explorer(data, method=PCA(2))):
+    for view in (MDSExplorer, PCAExplorer, lambda data: Compare(data, runs=[PCA(2), MDS()])):
         assert caption(view(Dataset(D))).count("looks like distances") == 1
     assert "looks like distances" not in caption(MDSExplorer(D))
     assert not recwarn
