@@ -192,6 +192,14 @@ def test_far_outliers_leave_the_map_of_the_rest_as_good(stress, distance, outlie
     assert stress_of(rest, frames[-1].embedding[:100], stress) < 1.05 * MDS(stress=stress).fit(rest).stress_
 
 
+@pytest.mark.parametrize("count", [5, 6, 24])
+def test_one_more_far_row_does_not_spoil_the_nonmetric_map_of_the_rest(count):
+    rest, nonmetric = DIGITS[:100].astype(float), MDS(stress="nonmetric")
+    table = np.vstack([rest, np.random.default_rng(0).normal(0, 100, (count, 64))])
+    kept = nonmetric.fit_transform(table)[:100]
+    assert stress_of(rest, kept, "nonmetric") < 1.1 * nonmetric.fit(rest).stress_
+
+
 def test_stress_beside_a_far_outlier_is_the_stated_formula():
     table = np.vstack([DIGITS[:60], np.full(64, 1e8)])
     kruskal, nonmetric, deltas = MDS().fit(table), MDS(stress="nonmetric").fit(table), pdist(table)

@@ -84,7 +84,7 @@ class NonMetric(Stress):
 
     def _before_tail(self) -> int:
         """The number of ranked pairs up to the last that has no far row."""
-        if not (far := far_rows(self.pairs)).any():
+        if not (far := far_rows(self.pairs, many=True)).any():
             return len(self._order)
         return int(np.flatnonzero(~far[self._first] & ~far[self._second])[-1]) + 1
 

@@ -13,7 +13,7 @@ from dimwidgets.methods.axes import principal_scores
 from dimwidgets.methods.base.frames import Frame
 from dimwidgets.methods.mds.classical import Strain, classical_map, rotate_onto
 from dimwidgets.methods.mds.descent import descend
-from dimwidgets.methods.mds.far_rows import far_rows, without_far_rows
+from dimwidgets.methods.mds.far_rows import far_rows, without_rows
 from dimwidgets.methods.mds.nonmetric import SHEPARD_PAIRS, NonMetric
 from dimwidgets.methods.mds.pairs import Pairs
 from dimwidgets.methods.mds.shepard import Shepard, diagram, has_collapsed, measure, shepard
@@ -106,8 +106,8 @@ class Run:
             start = pairs.kept(("unfolded", self.dimensions), self._unfolded)
         elif isinstance(stress, NonMetric) and pairs.precomputed:
             start = pairs.kept(("from ranks", self.dimensions), lambda: self._from_ranks(stress))
-        elif not isinstance(stress, Strain) and far_rows(pairs).any():
-            start = pairs.kept(("beside far rows", self.dimensions), self._beside_far_rows)
+        elif not isinstance(stress, Strain) and self._far.any():
+            start = pairs.kept(("beside far rows", self.stress, self.dimensions), self._beside_far_rows)
         else:
             start = classical_map(pairs, self.dimensions)
         if not isinstance(stress, Strain):
@@ -116,6 +116,10 @@ class Run:
         if start is solution or self.max_iter == 0:
             return iter([MDSFrame(0, start, partial(stress.loss, start), pairs)])
         return self._approach(stress, rotate_onto(start, solution), solution, 0)
+
+    @property
+    def _far(self) -> Array:
+        return far_rows(self.pairs, many=self.stress == "nonmetric")
 
     def _unfolded(self) -> Array:
         """A start for missing pairs. With few pairs known, parts of a map get stuck mirrored.
@@ -134,8 +138,9 @@ class Run:
 
     def _beside_far_rows(self) -> Array:
         """Classical scaling spends its axes on far outliers, so the other rows start from their own map."""
-        start, near = classical_map(self.pairs, self.dimensions).copy(), ~far_rows(self.pairs)
-        start[near] = rotate_onto(classical_map(without_far_rows(self.pairs), self.dimensions), start[near])
+        start, near = classical_map(self.pairs, self.dimensions).copy(), ~self._far
+        rest = without_rows(self.pairs, self._far)
+        start[near] = rotate_onto(classical_map(rest, self.dimensions), start[near])
         return start
 
     def _from_ranks(self, stress: NonMetric) -> Array:
