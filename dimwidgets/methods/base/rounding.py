@@ -17,15 +17,19 @@ def constant_columns(table: Array, X: Any = None) -> Array:
 
     `X` is the input that `table` was made from. Its types tell which columns were rounded as float32.
     """
-    some = table[:: 1 + len(table) // 16]
-    if np.ptp(some, axis=0).min() > SINGLE * np.abs(some).max():  # as a rule, a few rows settle it
-        return np.zeros(table.shape[1], bool)
-    rounding = _rounding(table if X is None else X)
-    low, high = table.min(axis=0).astype(float), table.max(axis=0).astype(float)
+    some = table[:: 1 + len(table) // 16].astype(float)  # a few rows clear most columns
+    constant: Array = np.ptp(some, axis=0) <= 2 * SINGLE * np.abs(some).max()
+    if not constant.any():
+        return constant
+    columns = np.flatnonzero(constant)
+    values = table[:, columns]
+    low, high = values.min(axis=0).astype(float), values.max(axis=0).astype(float)
+    rounding = np.broadcast_to(_rounding(table if X is None else X), constant.shape)[columns]
     sizes = np.maximum(-low, high)
-    constant: Array = high - low <= rounding * sizes
-    for column in np.flatnonzero(~constant & (sizes <= np.minimum(rounding * sizes.max(), SMALL))):
-        constant[column] = _is_cancellation(table[:, column])
+    constant[columns] = high - low <= rounding * sizes
+    if (small := ~constant[columns] & (sizes <= SMALL)).any():
+        for column in columns[small & (sizes <= rounding * max(-table.min(), table.max()))]:
+            constant[column] = _is_cancellation(table[:, column])
     return constant
 
 

@@ -6,6 +6,7 @@ from dimwidgets.arrays import Array
 from dimwidgets.methods.mds.pairs import Pairs
 
 MOST_FAR = 25  # rows, and at most one in twenty: each count up to this is tried
+PROBES, MANY_PROBES = 5, 41  # rows whose median distance finds the middle; most must be near ones
 GAP = 1.3  # a larger count is tried where the rows' distance from the middle jumps by this factor
 FEWEST_ROWS = 8
 FARTHEST = 1e12  # times the others' extent, beyond which double precision cannot hold both
@@ -29,7 +30,8 @@ def _find(pairs: Pairs, many: bool) -> Array:
     far = np.zeros(pairs.n, bool)
     if pairs.n < FEWEST_ROWS or pairs.known < pairs.count:
         return far
-    some = pairs.rows_of(np.linspace(0, pairs.n - 1, min(pairs.n, 41 if many else 5)).astype(int))
+    probes = min(pairs.n, MANY_PROBES if many else PROBES)
+    some = pairs.rows_of(np.linspace(0, pairs.n - 1, probes).astype(int))
     reach = np.sort(some, axis=0)[len(some) // 2]
     inwards = np.argsort(-reach, kind="stable")
     counts = set(range(1, min(MOST_FAR, max(1, pairs.n // 20)) + 1))
