@@ -25,6 +25,7 @@ from dimwidgets.kernels.threads import serial_blas
 from dimwidgets.methods.axes import column_means, principal_axes, project
 from dimwidgets.methods.base.doubts import warn_of_distances
 from dimwidgets.methods.base.inputs import (
+    MAX_CELLS,
     as_features,
     as_new_rows,
     check_axes,
@@ -38,6 +39,7 @@ from dimwidgets.methods.base.progress import progress
 from dimwidgets.methods.base.rounding import without_rounding
 
 FOLDS = 5
+MAX_VALIDATED_CELLS = 40_000_000  # the folds make further copies
 QUICK_CELLS = 10**6  # on fewer, a fit is over too soon to be worth starting a clock
 
 
@@ -127,7 +129,8 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     def _fit(self, X: Any) -> Array:
         count = int(self.n_components) if isinstance(self.n_components, Integral) else None
-        check_size(X, "PCA", None)
+        is_validated = isinstance(self.n_components, str) and self.n_components == "cv"
+        check_size(X, "PCA", None, max_cells=MAX_VALIDATED_CELLS if is_validated else MAX_CELLS)
         check_axes(X, "PCA", count)
         table = as_features(X, keep_float32=True)
         self._check_parameters(*table.shape)
@@ -208,7 +211,7 @@ def cross_validation_curve(
     Here the axes come from the other rows, and each cell is predicted from the *other* cells of its row:
     a component that is only noise makes that worse (Bro, Kjeldahl, Smilde and Kiers 2008).
     """
-    check_size(X, "PCA", None)
+    check_size(X, "PCA", None, max_cells=MAX_VALIDATED_CELLS)
     check_axes(X, "PCA")
     check_number("folds", folds, 2, whole=True)
     table = as_features(X, min_rows=3)

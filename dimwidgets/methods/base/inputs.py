@@ -10,14 +10,14 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.forks import importing
-from dimwidgets.methods.axes import FEW_AXES
+from dimwidgets.methods.axes import FEW_AXES, column_means
 from dimwidgets.methods.base.rounding import SINGLE
 from dimwidgets.methods.base.rounding import constant_columns as constant_columns
 
 # Each limit keeps a fit within an 8 GB laptop; `python -m benchmarks memory` measures their corners.
 MAX_CELLS = 100_000_000  # 0.8 GB as float64, of which a method holds several copies
 MAX_COLUMNS = 1_000_000
-MAX_AXES_CELLS = 30_000_000  # finding all the principal axes takes some ten arrays of their size
+MAX_AXES_CELLS = 25_000_000  # finding all the principal axes takes some ten arrays of their size
 
 
 def check_size(
@@ -78,7 +78,7 @@ def as_features(X: Any, *, min_rows: int = 2, keep_float32: bool = False, allow_
     _refuse_gaps(table, X)
     if allow_equal or len(table) == 1:
         return table
-    are_ends_alike = np.abs(table[0] - table[-1]).max() <= SINGLE * np.abs(table[0]).max()
+    are_ends_alike = np.abs(table[0] - table[-1]).max() <= 2 * SINGLE * np.abs(table[0]).max()
     if are_ends_alike and constant_columns(table, X).all():
         raise ValueError(f"All {len(table):,} rows are equal, so there is no structure to find.")
     return table
@@ -159,8 +159,9 @@ def check_choice(name: str, value: Any, choices: tuple[Any, ...]) -> None:
 
 
 def column_scales(table: Array) -> Array:
-    """Each column's standard deviation (divisor n - 1), and 1 where the column is constant."""
-    return np.where(constant_columns(table), 1.0, table.std(0, ddof=1, dtype=np.float64))
+    """Each column's standard deviation (divisor n - 1), and 1 where it is 0. Take `without_rounding` first."""
+    deviations = table.std(0, ddof=1, dtype=np.float64, mean=column_means(table)[None])
+    return np.where(deviations > 0, deviations, 1.0)
 
 
 def _shape(X: Any) -> tuple[int, int]:
