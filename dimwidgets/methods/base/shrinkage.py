@@ -16,19 +16,28 @@ def auto_shrinkage(variances: Array, axes: Array, means: Array, n_rows: int, p: 
 
     `means` has each class's mean, times the root of its size.
     """
-    spare = n_rows - len(means)
+    spare, real = n_rows - len(means), variances > FLAT
     if spare >= AMPLE * p:
         return 0.0
-    shrinkage = _oracle(variances, spare, p) * min(1, (AMPLE - spare / p) / (AMPLE - SCARCE))
-    real = variances > FLAT
-    if spare <= p or not real.any():  # too few rows to tell a thin direction from one that none has shown
+    within, between = variances[real], (project(means, None, axes) ** 2).sum(axis=0)[real] / n_rows
+    # If the means too lie on those axes, the other columns only repeat these, and must change nothing.
+    are_collinear = real.any() and between.sum() > (1 - FLAT) * np.vdot(means, means) / n_rows
+    rank = len(within) if are_collinear else p
+    shrinkage = _shrinkage(within * rank / p, between * rank / p, spare, rank, len(means))
+    # The same effect on variances that are p / rank times as large.
+    return shrinkage * p / (shrinkage * p + (1 - shrinkage) * rank)
+
+
+def _shrinkage(within: Array, between: Array, spare: int, p: int, n_classes: int) -> float:
+    """From the variances within and between the classes along each axis."""
+    shrinkage = _oracle(within, spare, p) * float(np.clip((AMPLE - spare / p) / (AMPLE - SCARCE), 0, 1))
+    if spare <= p or not len(within):  # too few rows to tell a thin direction from one that none has shown
         return shrinkage
     # Shrinkage swamps a thin direction, such as the difference of two like columns.
     # Where the classes part along one, less is taken.
-    between = (project(means, None, axes) ** 2).sum(axis=0) / n_rows
-    ratios = _fisher_ratios(shrinkage * LESSER, variances[real], between[real], spare, len(means))
+    ratios = _fisher_ratios(shrinkage * LESSER, within, between, spare, n_classes)
     # The estimates count for nothing at one spare row a column, and nor does a ratio that chance would give.
-    trust, chance = np.exp(-DOUBT * p / (spare - p)), np.sqrt(p * (len(means) - 1)) / spare
+    trust, chance = np.exp(-DOUBT * p / (spare - p)), np.sqrt(p * (n_classes - 1)) / spare
     return float(shrinkage * LESSER[np.argmax(ratios + chance >= trust * (ratios.max() + chance))])
 
 
