@@ -24,7 +24,7 @@ from scipy.special import softmax
 from dimwidgets.arrays import Array
 from dimwidgets.methods.axes import project
 from dimwidgets.methods.base.classifier import Classifier
-from dimwidgets.methods.base.inputs import as_new_rows, check_number, remember_columns
+from dimwidgets.methods.base.inputs import MAX_CELLS, as_new_rows, check_number, remember_columns
 from dimwidgets.methods.base.progress import progress
 from dimwidgets.methods.base.within import WithinClasses, WithinProjection
 
@@ -98,9 +98,10 @@ class LDA(Classifier, WithinProjection):
 
     def _log_odds(self, X: Any) -> Array:
         """log P(c | x), but for a term that all classes share."""
-        return np.asarray(
-            project(as_new_rows(self, X), self.mean_, self._slopes, self.n_jobs) + self._intercepts
-        )
+        rows = as_new_rows(self, X)
+        if len(rows) * len(self.classes_) > MAX_CELLS:
+            raise ValueError(f"Rows × classes may be at most {MAX_CELLS:,}: use fewer rows at a time.")
+        return np.asarray(project(rows, self.mean_, self._slopes, self.n_jobs) + self._intercepts)
 
     def _rank(self, n_classes: int, p: int) -> int:
         if self.n_components is None:

@@ -25,7 +25,8 @@ from tests.inputs.cases import (
     result,
 )
 
-pytestmark = pytest.mark.filterwarnings("error")
+# Groups that lie far apart do collapse under non-metric stress; test_doubts.py tests that warning.
+pytestmark = pytest.mark.filterwarnings("error", "ignore:The non-metric fit is degenerate")
 SCALING = ["pca-standardised", "lda", "rca", "whitening", "nca", "nca-diagonal"]
 TRANSFORMING = [name for name in ESTIMATORS if name == "knn" or hasattr(make(name), "transform")]
 COUNTS = np.round(8 * X + 100)
@@ -202,7 +203,6 @@ def test_a_tiny_table_gives_the_asked_shape_or_a_refusal(name, shape):
 
 
 @each()
-@pytest.mark.filterwarnings("ignore:The non-metric fit is degenerate")  # these classes lie far apart
 def test_twenty_rows_work_with_the_defaults(name):
     assert agreement(result(name, X[::3], Y[::3]), Y[::3]) >= 0.8
 

@@ -8,7 +8,8 @@ from hypothesis.extra.numpy import arrays
 
 from tests.inputs.cases import X, Y, assert_same_shape, each, early, result
 
-pytestmark = pytest.mark.filterwarnings("error")
+# Groups that lie far apart do collapse under non-metric stress; test_doubts.py tests that warning.
+pytestmark = pytest.mark.filterwarnings("error", "ignore:The non-metric fit is degenerate")
 quick = settings(max_examples=12, derandomize=True, database=None, deadline=None)
 
 cells = st.integers(-3, 3).map(float) | st.floats(-1e9, 1e9).map(lambda value: round(value, 9))

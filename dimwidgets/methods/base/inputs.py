@@ -159,7 +159,7 @@ def check_choice(name: str, value: Any, choices: tuple[Any, ...]) -> None:
 
 
 def column_scales(table: Array) -> Array:
-    """Each column's standard deviation (divisor n - 1), and 1 where it is 0. Take `without_rounding` first."""
+    """Each column's standard deviation (divisor n - 1), or 1 for 0. Apply `without_rounding` first."""
     deviations = table.std(0, ddof=1, dtype=np.float64, mean=column_means(table)[None])
     return np.where(deviations > 0, deviations, 1.0)
 
@@ -168,7 +168,7 @@ def _shape(X: Any) -> tuple[int, int]:
     """Rows and columns, of lists too; 0 for what cannot be told."""
     if isinstance(X, list | tuple):
         return len(X), np.size(X[0]) if X else 0
-    n, p, *_ = *getattr(X, "shape", ()), 0, 0
+    n, p = (*tuple(getattr(X, "shape", ())), 0, 0)[:2]
     return n, p
 
 

@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.threads import over_blocks, serial_blas
 from dimwidgets.methods.base.inputs import column_scales
+from dimwidgets.methods.base.rounding import without_rounding
 
 OF_PRESENCE = ("dice", "jaccard", "rogerstanimoto", "russellrao", "sokalsneath", "yule")
 OF_AMOUNTS = ("braycurtis", "jensenshannon")
@@ -23,6 +24,7 @@ class Metric:
 
     def __init__(self, name: str, table: Array) -> None:
         self.name = name
+        table = without_rounding(table)
         # scipy would estimate these two anew from each block of rows that it is given.
         self._options: dict[str, Any] = {"V": column_scales(table) ** 2} if name == "seuclidean" else {}
         if name == "mahalanobis":
