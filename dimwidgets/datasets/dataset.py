@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from dimwidgets.arrays import Array
 from dimwidgets.labels import are_classes
+from dimwidgets.methods.base.inputs import constant_columns
 
 if TYPE_CHECKING:
     from dimwidgets.tables.report import Report
@@ -37,6 +38,17 @@ class Dataset:
     """The values in `X` of a black pixel and of a white one."""
     report: "Report | None" = None
     """What was read and what was left out, for the user's own table."""
+    table: pd.DataFrame | None = None
+    """The user's own table with all its columns and rows. Never write to it."""
+    table_rows: Array | None = None
+    """The line of `table` that each row comes from."""
+
+    def __post_init__(self) -> None:
+        if self.images is not None and np.ndim(self.images) != 3:
+            raise ValueError(
+                f"images must be one grey picture a row, not of shape {np.shape(self.images)}. "
+                "Colour images cannot be shown: pass images.mean(axis=-1)."
+            )
 
     @property
     def has_classes(self) -> bool:
@@ -56,8 +68,12 @@ class Dataset:
         """A copy whose columns have mean 0 and standard deviation 1; a constant column becomes 0."""
         if self.is_dissimilarity or self.images is not None:
             raise ValueError(f"The columns of {self.title!r} share one unit, so they are not standardised.")
-        X = self.X - self.X[0].astype(float)  # which makes a constant column exactly 0
-        return replace(self, X=(X - X.mean(axis=0)) / np.where(X.any(axis=0), X.std(axis=0, ddof=1), 1))
+        X = self.X - self.X[0].astype(float)
+        X[:, constant_columns(self.X)] = 0
+        scales = np.where(X.any(axis=0), X.std(axis=0, ddof=1), 1)
+        X -= X.mean(axis=0)
+        X /= scales
+        return replace(self, X=X)
 
     def take(self, rows: ArrayLike | slice) -> "Dataset":
         """A copy with only these rows, given as positions, a mask or a slice."""
@@ -69,6 +85,7 @@ class Dataset:
             y=None if self.y is None else self.y[index],
             names=None if self.names is None else tuple(self.names[row] for row in index),
             images=None if self.images is None else self.images[index],
+            table_rows=None if self.table_rows is None else self.table_rows[index],
             extras={key: values[index] for key, values in self.extras.items()},
         )
 

@@ -1,9 +1,8 @@
 """The ways in for the user's own data: `read_table`, its first stage `read_columns`, and `as_dataset`."""
 
-import inspect
 import os
+import re
 import warnings
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
 from pathlib import Path
@@ -14,79 +13,56 @@ import pandas as pd
 
 from dimwidgets.datasets.catalogue import CATALOGUE, load
 from dimwidgets.datasets.dataset import Dataset
+from dimwidgets.labels import matched
 from dimwidgets.tables import files, layout, memory
+from dimwidgets.tables.distances import looks_like_distances, mirrored
 from dimwidgets.tables.report import listing
-from dimwidgets.tables.roles import Key, looks_like_distances, to_dataset
+from dimwidgets.tables.roles import Key, to_dataset
 from dimwidgets.tables.table import Table
-from dimwidgets.tables.totals import refuse_totals
 
-OTHER_FORMATS = {
-    ".xls",
-    ".xlsb",
-    ".ods",
-    ".numbers",
-    ".json",
-    ".parquet",
-    ".pdf",
-    ".pkl",
-    ".mat",
-    ".zip",
-    ".gz",
-}
+OTHER_FORMATS = r"\.(xls|xlsb|ods|numbers|json|parquet|pdf|pkl|mat|zip|gz|h5ad)"
+OPENING = ("sheet", "separator", "encoding")
+READING = (*OPENING, "skip_rows", "header", "header_row", "decimal", "keep_totals")
 
 
 class TableWarning(UserWarning):
     """Part of a table was left out, filled in, or read under an assumption."""
 
 
-def read_columns(
-    source: files.Source,
-    *,
-    filename: str | None = None,
-    sheet: str | int | None = None,
-    skip_rows: int | Sequence[int] = 0,
-    header: bool | None = None,
-    decimal: str | None = None,
-    separator: str | None = None,
-    encoding: str | None = None,
-    keep_totals: bool = False,
-) -> Table:
-    """The typed columns of a CSV, TSV, xlsx, npy or npz file of at most 200 MB and 20 million cells.
+def read_columns(source: files.Source, *, filename: str | None = None, **reading: Any) -> Table:
+    """The typed columns of a CSV, TSV, xlsx, npy or npz file, read with the options in `READING`.
 
-    `source` is a path, an open file, or bytes, whose `filename` then gives the format. `skip_rows` is a
-    count of top rows, or a list of row numbers as a spreadsheet shows them. None means "work it out".
+    `source` is a path, an open file, or bytes, whose `filename` then gives the format. `skip_rows` is a count
+    of top rows, or a list of row numbers; these and `header_row` count from 1, as a spreadsheet does.
     """
-    content, title = files.read_bytes(source, filename)
+    return laid_out(open_file(*files.read_bytes(source, filename), reading), reading)
+
+
+def open_file(content: bytes, title: str, reading: dict[str, Any]) -> files.Grid | Table:
+    """A file's cells; or its table, if it stores arrays."""
     suffix = Path(title).suffix.lower()
     if not content:
         raise ValueError(f"{title!r} is empty.")
-    if suffix in OTHER_FORMATS:
+    if re.fullmatch(OTHER_FORMATS, suffix):
         raise ValueError(f"{suffix} files cannot be read. Save the table as CSV, TSV, xlsx, npy or npz.")
     if suffix in (".npy", ".npz"):
         return memory.archive_table(files.stored_arrays(content), title)
-    is_workbook = suffix in (".xlsx", ".xlsm")
-    grid = files.sheet_grid(content, sheet) if is_workbook else files.text_grid(content, encoding, separator)
-    table = layout.find_table(grid, title, skip_rows, header, decimal)
-    if not keep_totals:
-        refuse_totals(table)
-    return table
+    if suffix in (".xlsx", ".xlsm"):
+        return files.sheet_grid(content, title, reading.get("sheet"))
+    return files.text_grid(content, title, reading.get("encoding"), reading.get("separator"))
 
 
-def read_table(
-    source: files.Source, label: Key | None = None, *, quiet: bool = False, **options: Any
-) -> Dataset:
+def laid_out(opened: files.Grid | Table, reading: dict[str, Any]) -> Table:
+    options = {name: value for name, value in reading.items() if name not in OPENING}
+    return opened if isinstance(opened, Table) else layout.find_table(opened, **options)
+
+
+def read_table(source: files.Source, label: Key | None = None, **options: Any) -> Dataset:
     """A file as a Dataset: `read_columns`, then `to_dataset`, with the `options` of both.
 
-    Unless `quiet`, a `TableWarning` tells of anything left out; the result's `report` has the whole account.
-
-        data = read_table("penguins.csv", label="species", missing="drop")
+    Unless `quiet=True`, a `TableWarning` tells of anything left out. The `report` has the whole account.
     """
-    table = read_columns(source, **_take_reading(options))
-    return _announced(to_dataset(table, label, **options), quiet)
-
-
-def _take_reading(options: dict[str, Any]) -> dict[str, Any]:
-    return {key: options.pop(key) for key in inspect.signature(read_columns).parameters if key in options}
+    return as_dataset(Path(source) if isinstance(source, str) else source, label=label, **options)
 
 
 def is_name(data: Any) -> bool:
@@ -108,16 +84,7 @@ def table_of(data: Any, y: Any = None, **reading: Any) -> Table:
         table = memory.frame_table(pd.DataFrame(data))
     else:
         table = data if isinstance(data, Table) else memory.array_table(data)
-    return table if y is None else memory.with_labels(table, y, memory.label_name(y))
-
-
-def _announced(data: Dataset, quiet: bool) -> Dataset:
-    if not quiet and data.report and data.report.changes:
-        # Without a registry or a caller's path, it shows on every call and reads the same on every machine.
-        warnings.warn_explicit(
-            "\n".join([f"in {data.title!r}", *data.report.changes]), TableWarning, "dimwidgets", 0
-        )
-    return data
+    return table if y is None else memory.with_extra(table, matched(y, data))
 
 
 def as_dataset(
@@ -125,11 +92,9 @@ def as_dataset(
 ) -> Dataset:
     """A Dataset from a catalogue name, a file, a Dataset, a Table, a DataFrame, or an array or sparse matrix.
 
-    The labels are `y`, one a row, or the column `label`.
-    `options` go to `load`, `read_table` or `to_dataset`.
+    The labels are `y`, one a row, or the column `label`. `options` are those of `load` or `read_table`.
     """
-    if isinstance(y, str) and label is None:
-        y, label = None, y
+    y, label = (None, y) if isinstance(y, str) and label is None else (y, label)
     if y is not None and label is not None:
         raise ValueError("Give the labels as y or name their column with label, but not both.")
     if is_name(data):
@@ -139,12 +104,17 @@ def as_dataset(
             raise ValueError(f"{next(iter(options))}= applies to a file or a table, not to a Dataset.")
         return _relabelled(data, y, label)
     if not (is_file(data) or isinstance(data, Table | pd.DataFrame | dict)):
-        data = memory.as_matrix(data)
+        y, data = matched(y, data), memory.as_matrix(data)
         if data.dtype.kind in "biuf" and label is None and not options and np.isfinite(data).all():
             X = np.array(data, dtype=float, order="C")
-            return _relabelled(Dataset(X, is_dissimilarity=looks_like_distances(X)), y, None)
-    table = table_of(data, y, **_take_reading(options))
-    return _announced(to_dataset(table, label, **options), quiet)
+            is_square = looks_like_distances(X)
+            return _relabelled(Dataset(mirrored(X) if is_square else X, is_dissimilarity=is_square), y, None)
+    reading = {name: options.pop(name) for name in ("filename", *READING) if name in options}
+    read = to_dataset(table_of(data, y, **reading), label, **options)
+    if not quiet and read.report and (changes := read.report.changes):
+        # Without a registry or a caller's path, it shows on every call and reads the same on every machine.
+        warnings.warn_explicit("\n".join([f"in {read.title!r}", *changes]), TableWarning, "dimwidgets", 0)
+    return read
 
 
 def _relabelled(data: Dataset, y: Any, label: Key | None) -> Dataset:
@@ -152,25 +122,18 @@ def _relabelled(data: Dataset, y: Any, label: Key | None) -> Dataset:
     if label is not None and label != data.label_name:
         choices = dict(zip(data.feature_names or (), data.X.T, strict=False)) | data.extras
         if label not in choices:
-            raise ValueError(
-                f"{data.title!r} has no {label!r} to label by; it has {listing([data.label_name, *choices])}."
-            )
+            known = listing([data.label_name, *choices])
+            raise ValueError(f"{data.title!r} has no {label!r} to label by; it has {known}.")
         y = pd.Series(np.squeeze(choices[str(label)]), name=label)
-        data = data if label in data.extras else _without_feature(data, str(label))
+        if label not in data.extras:  # among the features, a label would give itself away in every map
+            kept = [name != label for name in data.feature_names or ()]
+            if not (names := tuple(compress(data.feature_names or (), kept))):
+                raise ValueError(f"{label!r} is the only column of {data.title!r}, so it is no label.")
+            report = data.report and replace(data.report, used=names, label=str(label))
+            data = replace(data, X=data.X.compress(kept, axis=1), feature_names=names, report=report)
     if y is None:
         return data
-    labels, gaps = memory.column_of(y, len(data.X), memory.label_name(y)).labels()
+    labels, gaps = (column := memory.column_of(y, len(data.X))).labels()
     if gaps.any():
-        raise ValueError(
-            f"{gaps.sum():,} labels are missing, the first in row {gaps.argmax()}. Drop those rows."
-        )
-    return replace(data, y=labels, label_name=memory.label_name(y))
-
-
-def _without_feature(data: Dataset, label: str) -> Dataset:
-    """A label that stayed among the features would give itself away in every map."""
-    kept = [name != label for name in data.feature_names or ()]
-    if not (names := tuple(compress(data.feature_names or (), kept))):
-        raise ValueError(f"{label!r} is the only column of {data.title!r}, so it cannot be the label.")
-    report = data.report and replace(data.report, used=names, label=label)
-    return replace(data, X=data.X.compress(kept, axis=1), feature_names=names, report=report)
+        raise ValueError(f"{gaps.sum():,} labels are missing, the first in row {gaps.argmax()}. Drop them.")
+    return replace(data, y=labels, label_name=column.name)
