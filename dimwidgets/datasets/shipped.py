@@ -90,7 +90,7 @@ def morse() -> Dataset:
 
 def mouse_brain() -> Dataset:
     cells = _arrays("mouse_brain")
-    extras = {"subtype": cells["subtype"].copy()}
+    extras = {"subtype": cells["subtype"].copy(), "genes detected": cells["genes"].astype(int)}
     return Dataset(cells["X"].astype(float), cells["y"].copy(), label_name="cell type", extras=extras)
 
 

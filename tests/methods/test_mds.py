@@ -162,7 +162,7 @@ def test_pairs_are_freed_with_their_last_frame(stress):
     ("parameters", "X", "message"),
     [
         ({"stress": "strain"}, PLANE, "stress must be"),
-        ({"metric": "cosine"}, PLANE, "metric must be"),
+        ({"metric": "taxi"}, PLANE, "metric must be"),
         ({"init": "pca"}, PLANE, "init must be"),
         ({"init": PLANE[:, :1]}, PLANE, "init has 1 columns"),
         ({"n_components": 0}, PLANE, "n_components"),

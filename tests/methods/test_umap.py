@@ -176,7 +176,7 @@ def test_held_out_rows_land_among_their_class_each_by_itself(metric):
         ({"init": "tsne"}, "init must be one of"),
         ({"init": BLOBS[:, :3]}, "init has 3 columns"),
         ({"init": np.zeros((300, 2))}, "coincide"),
-        ({"metric": "hamming"}, "metric"),
+        ({"metric": "taxi"}, "metric"),
     ],
 )
 def test_steps_refuses_at_once(settings, message):

@@ -73,7 +73,9 @@ class Copies:
 
 def copies_of_rows(table: Array, n_jobs: int | None = None) -> Copies:
     """Rows are ranked along a fixed oblique direction. Unlike a hash, that survives a change of units."""
-    lowest, direction = table.min(axis=0), np.random.default_rng(0).uniform(1, 2, table.shape[1])
+    lowest, direction = table.min(axis=0), np.zeros(table.shape[1])
+    varies = table.max(axis=0) > lowest  # nor does a constant column change it
+    direction[varies] = np.random.default_rng(0).uniform(1, 2, varies.sum())
 
     def by_blocks(measure: Any, count: int) -> Array:
         parts = over_blocks(lambda a, b: measure(slice(a, b)), count, block, n_jobs=n_jobs)
