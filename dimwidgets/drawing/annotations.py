@@ -76,7 +76,7 @@ class Annotations(Artist):
     def _halves(self, room: float) -> Array:
         mark = self.mark
         if isinstance(mark, Thumbnails):
-            shape = np.array(mark.images.shape[:0:-1])
+            shape = np.array(mark.images.shape[2:0:-1])
             return np.tile(shape / shape.max() * mark.size / 2 + 2, (len(self.xy), 1))
         widths = mark.size * np.array([text_width(str(text), mark.bold) for text in mark.texts]) + 4
         widths[: mark.required] = widths[: mark.required].clip(max=room)
@@ -89,9 +89,10 @@ class Annotations(Artist):
         if placed.leader is not None:
             artists.append(Line2D(*(placed.leader * pixel).T, color=colour, linewidth=0.5 * POINTS_PER_PIXEL))
         if isinstance(mark, Thumbnails):
-            grey = mark.images[placed.item]
-            zoom = mark.size * POINTS_PER_PIXEL / max(grey.shape)
-            image = OffsetImage(np.dstack([grey] * 3), zoom=zoom, interpolation="nearest")
+            pixels = mark.images[placed.item]
+            zoom = mark.size * POINTS_PER_PIXEL / max(pixels.shape[:2])
+            rgb = pixels if pixels.ndim == 3 else np.dstack([pixels] * 3)
+            image = OffsetImage(rgb, zoom=zoom, interpolation="nearest")
             frame = {"edgecolor": colour, "linewidth": 2.5}
             return [
                 *artists,

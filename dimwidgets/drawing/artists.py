@@ -55,7 +55,7 @@ def add_mark(ax: Axes, mark: Mark, flatten: Flatten, order: int) -> None:
         case Picture():
             pixels = colours if isinstance(mark.colour, Colouring) else mark.pixels
             style |= {"cmap": "gray", "vmin": 0, "vmax": 255, "interpolation": "nearest", "aspect": "auto"}
-            ax.imshow(pixels, extent=mark.extent, **style)
+            ax.imshow(pixels[0] if pixels.ndim == 4 else pixels, extent=mark.extent, **style)
         case Rule():
             _add_rule(ax, mark, colours, style)
         case Labels() | Thumbnails():

@@ -111,7 +111,7 @@ class Labels(Mark):
 
 @dataclass(eq=False)
 class Thumbnails(Mark):
-    """Grey uint8 `images` on their points, framed in the colour; as many as fit without overlap."""
+    """Grey or RGB uint8 `images` on their points, framed in the colour; as many as fit without overlap."""
 
     xy: Array
     images: Array
@@ -124,7 +124,7 @@ class Thumbnails(Mark):
 class Picture(Mark):
     """A grid over `extent` (left, right, bottom, top), its first row at the top.
 
-    `pixels` are uint8 greys or, with a Colouring, positions in its palette.
+    `pixels` are uint8 greys or, with a Colouring, positions in its palette. RGB has shape (1, h, w, 3).
     """
 
     pixels: Array

@@ -100,14 +100,15 @@ def with_loadings(marks: Sequence[Mark], xy: Array, components: Array, features:
 
 
 def gallery_panel(rows: Sequence[Array], title: str = "", names: Sequence[str] = ()) -> Panel:
-    """Rows of grey images, each with a name on its left; without names, the rows go in twos."""
-    height, width = rows[0].shape[1:]
+    """Rows of images, each with a name on its left; without names, the rows go in twos."""
+    height, width = rows[0].shape[1:3]
     step = np.array([width, -height]) * 1.08
     marks: list[Mark] = []
     for line, images in enumerate(rows):
         for place, image in enumerate(images):
             left, top = step * (place, line if names else line + line // 2 * 0.4)
-            marks.append(Picture(image, (left, left + width, top - height, top)))
+            pixels = image[None] if image.ndim == 3 else image
+            marks.append(Picture(pixels, (left, left + width, top - height, top)))
     if names:
         centres = pairs(-0.8 * width, step[1] * np.arange(len(rows)) - height / 2)
         marks += [Labels(centres, names, centred=True, colour=INK), Points(centres * (2, 1), opacity=0)]

@@ -43,7 +43,8 @@ def weights_panel(weights: Array, data: Dataset) -> Panel:
     names = [_short(name) for name in data.feature_names or [f"column {j}" for j in range(len(weights))]]
     places, title, unit = np.arange(1, len(weights) + 1), "weights of A", "move per SD"
     if data.images is not None and data.images[0].size == len(weights):
-        height, width = data.images.shape[1:]
+        height, width = data.images.shape[1:3]
+        weights = np.linalg.norm(weights.reshape(height * width, -1), axis=1)  # over a pixel's colours
         shades = by_value(weights / (weights.max() or 1), "weight ÷ largest", 0, 1)
         picture = Picture(shades.codes.reshape(height, width), (0, width, 0, height), colour=shades)
         return Panel([picture], title=f"{title}, by pixel", is_map=True, axes=False)

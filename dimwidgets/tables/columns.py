@@ -11,6 +11,7 @@ from dimwidgets.arrays import Array
 from dimwidgets.tables.cells import FLAG, TRUTH, UNIT, is_gap, to_number
 from dimwidgets.tables.files import Grid
 from dimwidgets.tables.table import Column, distinct_names
+from dimwidgets.tables.vectors import vector_column
 
 NOT_THOUSANDS = re.compile(r"[.,](\d\d?\b|\d{4})|\b0[.,]")
 Readings = dict[str, Array]
@@ -68,7 +69,8 @@ def _column(name: str, cells: Array, reading: Readings, mark: str | None, file: 
     """The column with an ambiguity if its numbers could mean something else, or a note on their reading."""
     column = Column(name, "number", cells, reading[mark or "."], from_file=file is not None)
     if not _is_numeric(cells, column.numbers):
-        return replace(column, kind="empty" if cells.dtype != object or all(map(is_gap, cells)) else "text")
+        is_empty = cells.dtype != object or all(map(is_gap, cells))
+        return vector_column(name, cells) or replace(column, kind="empty" if is_empty else "text")
     if cells.dtype != object:
         return column
     two_ways = cells[np.abs(reading["."] - reading[","]) > 0]

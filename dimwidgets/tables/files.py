@@ -10,8 +10,10 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
+from types import ModuleType
 from typing import IO, Any, TypeAlias
 
 import numpy as np
@@ -25,6 +27,7 @@ MAX_FILE_CELLS, MAX_FILE_ROWS, MAX_FILE_COLUMNS = 20_000_000, 2_000_000, 500_000
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "iso8859-2"]
 ENCODINGS += ["koi8-r", "euc-jp", "gb18030", "big5", *map("cp{}".format, (874, 932, 949, *range(1250, 1258)))]
 SEPARATORS = "\t;|, "  # each is likelier than the one before to stand inside a value
+PROSE_OR_VECTOR = re.compile(r'"?\[.*|(?=.*[^\W\d] [^\W\d])[^\t;|]*')
 DECODED = "Decoded the file as"
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | IO[str]
@@ -44,25 +47,38 @@ class Grid:
 
 
 class _Refusal(ValueError):
-    """A message of ours, which `_reading` lets through."""
+    """A message of ours, which `refusing_damage` lets through."""
+
+
+def existing_file(source: str | os.PathLike[str]) -> Path:
+    if not (path := Path(source).expanduser()).is_file():
+        absent = f"There is no file {str(path)!r}. Paths start from the notebook's folder."
+        raise ValueError(f"{str(path)!r} is a folder. Name one table in it." if path.is_dir() else absent)
+    return path
+
+
+def optional(module: str, kind: str) -> ModuleType:
+    """A library that only one kind of file needs."""
+    try:
+        return import_module(module)
+    except ImportError as error:
+        package = module.partition(".")[0]
+        raise ImportError(f"Reading {kind} needs {package}. Install it: pip install {package}") from error
 
 
 def read_bytes(source: Source, filename: str | None) -> tuple[bytes, str]:
     """The content of a path, of bytes or of an open file, and its name."""
     if isinstance(source, str | os.PathLike):
-        path = Path(source).expanduser()
-        if not path.is_file():
-            absent = f"There is no file {str(path)!r}. Paths start from the notebook's folder."
-            raise ValueError(f"{str(path)!r} is a folder. Name one table in it." if path.is_dir() else absent)
-        _check_size(size=path.stat().st_size)
+        path = existing_file(source)
+        check_size(size=path.stat().st_size)
         return path.read_bytes(), filename or path.name
     content = source.read(MAX_FILE_BYTES + 1) if hasattr(source, "read") else source
-    _check_size(size=len(content))
+    check_size(size=len(content))
     name = filename or Path(str(getattr(source, "name", "data"))).name
     return content.encode() if isinstance(content, str) else bytes(content), name
 
 
-def _check_size(cells: int = 0, rows: int = 0, columns: int = 0, size: int = 0, verb: str = "has") -> None:
+def check_size(cells: int = 0, rows: int = 0, columns: int = 0, size: int = 0, verb: str = "has") -> None:
     limits: dict[str, float] = {"cells": MAX_FILE_CELLS, "rows": MAX_FILE_ROWS, "columns": MAX_FILE_COLUMNS}
     limits["MB"] = MAX_FILE_BYTES / 1e6
     for (unit, limit), count in zip(limits.items(), (cells, rows, columns, size / 1e6), strict=True):
@@ -76,12 +92,12 @@ def _check_size(cells: int = 0, rows: int = 0, columns: int = 0, size: int = 0, 
 def _archive(content: bytes) -> zipfile.ZipFile:
     """zipfile never yields more than an archive declares, so the declared sizes can be trusted."""
     archive = zipfile.ZipFile(io.BytesIO(content))
-    _check_size(size=sum(member.file_size for member in archive.infolist()), verb="unpacks to")
+    check_size(size=sum(member.file_size for member in archive.infolist()), verb="unpacks to")
     return archive
 
 
 @contextmanager
-def _reading(kind: str) -> Iterator[None]:
+def refusing_damage(kind: str) -> Iterator[None]:
     """A damaged file can raise almost anything inside a reader."""
     try:
         yield
@@ -99,7 +115,7 @@ def _collect(rows: Iterable[Iterable[Any]]) -> Rows:
         if cells.count("") < len(cells):
             kept[number], width = cells, max(width, len(cells))
             if len(kept) * width > MAX_FILE_CELLS:  # short rows count as much as the longest
-                _check_size(len(kept) * width)
+                check_size(len(kept) * width)
     return kept
 
 
@@ -111,7 +127,7 @@ def text_grid(content: bytes, title: str, encoding: str | None, separator: str |
         raise ValueError(f"separator must be one character, not {separator!r}.")
     encoding = encoding or detect(content, max_bytes=len(content), include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
-        raise ValueError("The file is not text. Save the table as CSV, TSV, xlsx, npy or npz.")
+        raise ValueError("The file is not text. Save the table as CSV, TSV, xlsx, Parquet, npy or npz.")
     try:
         text = content.decode(encoding)
     except (UnicodeError, LookupError) as error:
@@ -119,12 +135,12 @@ def text_grid(content: bytes, title: str, encoding: str | None, separator: str |
     text = re.sub("[\ufeff\u200b\0\x1a]", "", text).replace("\r\n", "\n").replace("\r", "\n")
 
     sample = [line[0] for line in islice(re.finditer(r"(?m)^.{1,1000}", text), 200)]
-    separator = separator or max(SEPARATORS, key=lambda candidate: _digits_read(sample, candidate))
+    separator = separator or max(_candidates(text, sample), key=lambda mark: _digits_read(sample, mark))
     lines = sum(1 for _ in re.finditer(r"(?m)^.", text))
     cells = sum(1 for _ in re.finditer(r"\S+", text)) if separator == " " else text.count(separator) + lines
-    _check_size(cells, lines, cells // max(lines, 1))
+    check_size(cells, lines, cells // max(lines, 1))
     quote = "'" if '"' not in text and f"{separator}'" in text and f"'{separator}" in text else '"'
-    with _reading("CSV with matching quotes"):
+    with refusing_damage("CSV with matching quotes"):
         rows = _collect(_split(io.StringIO(text), separator, quote))
     if quote in text:
         _refuse_open_quote(rows, separator, text.count(quote) % 2 == 1)
@@ -135,6 +151,21 @@ def text_grid(content: bytes, title: str, encoding: str | None, separator: str |
 def _split(lines: Iterable[str], separator: str, quote: str = '"') -> Iterator[list[str]]:
     lines = (line.replace("\t", " ") for line in lines) if separator == " " else lines
     return csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
+
+
+def _candidates(text: str, sample: list[str]) -> Iterable[str]:
+    """Digits in prose mislead, so prefer a separator that gives every row as many cells as the header."""
+    header = sample[0] if sample else ""
+    if re.search(r"\d[.,]\d", header):  # a row of data, whose commas may be decimal
+        return SEPARATORS
+    widths, opening = dict[str, set[int]](), text[: csv.field_size_limit()]
+    for mark in SEPARATORS.removesuffix(" "):
+        rows = list(islice(filter(None, _split(io.StringIO(opening), mark)), 200))
+        widths[mark] = set(map(len, rows if opening == text else rows[:-1]))  # the last one may be cut short
+    is_prose = sum(bool(PROSE_OR_VECTOR.fullmatch(line)) for line in sample) > len(sample) / 2
+    if is_prose and widths[","] == {1} and not set(header) & set(SEPARATORS):
+        return ","  # a single column
+    return [mark for mark, found in widths.items() if len(found) == 1 and found != {1}] or SEPARATORS
 
 
 def _digits_read(lines: list[str], separator: str) -> float:
@@ -152,8 +183,9 @@ def _refuse_open_quote(rows: Rows, separator: str, is_unpaired: bool) -> None:
     width = max(map(len, islice(rows.values(), 20)), default=0)
     for number, cells in rows.items():
         for first, *rest in (cell.split("\n") for cell in cells if "\n" in cell):
-            holds_rows = any(line.count(separator) >= width - 1 for line in rest)
-            if holds_rows and (is_unpaired or separator in first):
+            rows_inside = [line.split(separator) for line in rest if line.count(separator) >= width - 1]
+            has_numbers = any(is_number(cell.strip()) for row in rows_inside for cell in row)  # unlike prose
+            if (rows_inside and is_unpaired) or (has_numbers and separator in first):
                 raise ValueError(f"Row {number} opens a quote that swallows later rows. Close or remove it.")
 
 
@@ -161,10 +193,13 @@ def sheet_grid(content: bytes, name: str, sheet: str | int | None) -> Grid:
     """The cells of one sheet of a workbook: by default, of the first visible one with a table of numbers."""
     import openpyxl
 
-    with _reading("an xlsx workbook"), warnings.catch_warnings(action="ignore"):  # they are about styles
+    with (
+        refusing_damage("an xlsx workbook"),
+        warnings.catch_warnings(action="ignore"),
+    ):  # they are about styles
         archive = _archive(content)
         for xml in (archive.read(part) for part in archive.namelist() if "worksheets/" in part):
-            _check_size(xml.count(b"</c>") + xml.count(b":c>"))  # the closing tag of each cell with a value
+            check_size(xml.count(b"</c>") + xml.count(b":c>"))  # the closing tag of each cell with a value
         book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         titles = [page.title for page in book.worksheets]
         visible = [page.title for page in book.worksheets if page.sheet_state == "visible"]
@@ -190,11 +225,11 @@ def _sheet_cell(value: Any) -> Any:
 
 def stored_arrays(content: bytes) -> dict[str, Array]:
     """The arrays of an npz file, or the one array of an npy file under the name "X"."""
-    with _reading("an npy or npz file"):
+    with refusing_damage("an npy or npz file"):
         members: dict[str, IO[bytes]] = {"X": io.BytesIO(content)}
         if content.startswith(b"PK") and (archive := _archive(content)):
             members = {name: archive.open(name) for name in archive.namelist()}
-        _check_size(sum(map(_declared_cells, members.values())))
+        check_size(sum(map(_declared_cells, members.values())))
         return {name.removesuffix(".npy"): np.lib.format.read_array(file) for name, file in members.items()}
 
 
@@ -207,5 +242,5 @@ def _declared_cells(file: IO[bytes]) -> int:
     if dtype.hasobject:
         raise _Refusal("The file holds pickled objects, which can run code. Save text with .astype(str).")
     cells, rows, columns = math.prod(shape), math.prod(shape[:1]), math.prod(shape[1:2])
-    _check_size(cells, rows, columns, cells * dtype.itemsize)
+    check_size(cells, rows, columns, cells * dtype.itemsize)
     return int(cells)

@@ -29,27 +29,33 @@ def find_table(
     header_row: int | None = None,
     decimal: str | None = None,
     keep_totals: bool = False,
+    transpose: bool = False,
 ) -> Table:
-    """The typed columns of a grid, with a note for each row that was passed over."""
+    """The typed columns of a grid, with a note for each row that was passed over.
+
+    In a table that is going to be transposed, a row of words under the header is a column of labels.
+    """
     skipped, notes = row_list(skip_rows), list(grid.notes)
     rows = {at: row for at, row in grid.rows.items() if at not in skipped and at >= (header_row or 0)}
     if header_row is not None and header_row not in rows:
         raise ValueError(f"header_row={header_row!r} is no row of the file, or one that is blank or skipped.")
     if count := len(grid.rows) - len(rows):
         notes.append(f"Skipped {count:,} of the rows, as asked.")
-    if not (numeric := _numeric_positions(rows)):
+    if not (numeric := _numeric_positions(rows)) and len(rows) < 2:
         first = f" Its first row is {_quote(next(iter(rows.values())))}." if rows else ""
         raise ValueError(f"{grid.title!r} has no column of numbers.{first}")
 
-    if header is not False and (square := distances.phylip(rows)):
+    if numeric and header is not False and (square := distances.phylip(rows)):
         header_row = min(rows)
     elif header or header_row or not (square := distances.unfolded([], rows)):
         _skip(rows, [at for at in rows if all(map(RULE.fullmatch, map(str, rows[at])))], "a rule", notes)
         is_given, header_row = bool(header_row), header_row or _find_header(rows, numeric, header, notes)
         heading = rows.pop(header_row, []) if header_row else []
         if not (square := distances.unfolded(heading, rows)):
-            _take_non_data(rows, heading, numeric, notes)
-            _refuse_second_header(rows, heading, numeric, skipped, None if is_given else header_row)
+            if numeric:  # without numbers, nothing tells a footnote or a row of units from data
+                _take_non_data(rows, heading, numeric, notes)
+            if numeric and not transpose:
+                _refuse_second_header(rows, heading, numeric, skipped, None if is_given else header_row)
             heading = _aligned(heading, rows, grid.separator, skipped, notes)
     heading, rows = square or (heading, rows)
 

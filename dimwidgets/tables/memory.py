@@ -16,11 +16,12 @@ from dimwidgets.tables.columns import typed_columns
 from dimwidgets.tables.distances import is_graph, with_sites
 from dimwidgets.tables.report import listing
 from dimwidgets.tables.table import Column, Table, distinct_names
+from dimwidgets.tables.vectors import vector_column
 
 MAX_CELLS = 70_000_000  # the way to a map makes several copies, which take 5 GB at this size
 
 
-def _check_size(data: Any) -> None:
+def check_cells(data: Any) -> None:
     if np.prod(shape := getattr(data, "shape", ()), dtype=float) > MAX_CELLS:
         advice = "Use fewer rows or columns; scikit-learn's TruncatedSVD shrinks a sparse table."
         raise ValueError(f"A table may have {MAX_CELLS:,} cells, and this one has shape {shape}. {advice}")
@@ -36,34 +37,52 @@ def _cells(series: "pd.Series[Any]") -> Array:
 
 def _typed(header: list[str], body: list["pd.Series[Any]"]) -> list[Column]:
     """pandas's categories are never numbers, whatever they look like."""
-    pairs = zip(typed_columns(header, list(map(_cells, body))), body, strict=True)
-    return [replace(c, kind="category") if c.kind == "number" and hasattr(s, "cat") else c for c, s in pairs]
+    named = zip(distinct_names(header), body, strict=True)
+    vectors = [vector_column(name, s.to_numpy()) if s.dtype == object else None for name, s in named]
+    cells = [v.numbers if v else _cells(s) for v, s in zip(vectors, body, strict=True)]
+    return [
+        vector or (replace(c, kind="category") if c.kind == "number" and hasattr(s, "cat") else c)
+        for vector, c, s in zip(vectors, typed_columns(header, cells), body, strict=True)
+    ]
+
+
+def _header(frame: pd.DataFrame) -> list[str]:
+    return [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
+
+
+def frame_columns(frame: pd.DataFrame) -> list[Column]:
+    return _typed(_header(frame), [series for _, series in frame.items()])
+
+
+def index_column(frame: pd.DataFrame) -> Column:
+    """The index as text, under a name that no column has."""
+    name = distinct_names([*_header(frame), frame.index.name or "row names"])[-1]
+    cells = np.array([str(row) for row in frame.index], object)
+    return Column(name, "text", cells, np.full(len(frame), np.nan))
 
 
 def frame_table(frame: pd.DataFrame, title: str = "data") -> Table:
     """A DataFrame's columns, typed as a file's are. An index of text comes first, to name the rows."""
-    _check_size(frame)
+    check_cells(frame)
     if frame.empty:
         raise ValueError(f"The table is empty: it has {len(frame)} rows and {frame.shape[1]} columns.")
-    header = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
-    columns = _typed(header, [series for _, series in frame.items()])
+    columns, index = frame_columns(frame), None
     if frame.columns.dtype.kind not in "iu":  # or it is an array, every column of which is a feature
-        columns = with_codes(columns, header)
-    name = distinct_names([*header, frame.index.name or "row names"])[-1]
-    cells, index = np.array([str(row) for row in frame.index], object), None
+        columns = with_codes(columns, _header(frame))
     if frame.index.dtype.kind not in "iuf":
-        columns.insert(0, Column(name, "text", cells, np.full(len(frame), np.nan)))
+        columns.insert(0, index_column(frame))
     elif not frame.index.equals(pd.RangeIndex(len(frame))):
-        index = Column(name, "index", cells, frame.index.to_numpy(float))
+        index = replace(index_column(frame), kind="index", numbers=frame.index.to_numpy(float))
     return with_sites(Table(tuple(columns), np.arange(len(frame)), title, index=index, frame=frame.copy()))
 
 
 def as_matrix(data: Any) -> Array:
     """Anything array-like as a dense array of rows. A flat list is one column."""
     is_array = sparse.issparse(data) or isinstance(data, Sequence) or hasattr(data, "__array__")
-    if not is_array or hasattr(data, "obs"):  # numpy would take minutes over an AnnData, a row at a time
-        raise ValueError(f"The data must be rows and columns, as in an array, not {type(data).__name__}.")
-    _check_size(data)
+    if not is_array or hasattr(data, "obs"):  # numpy would take minutes over a kin of AnnData, row by row
+        kinds = "a DataFrame, an array, a sparse matrix, an AnnData or a path"
+        raise ValueError(f"The data must be rows and columns ({kinds}), not {type(data).__name__}.")
+    check_cells(data)
     data = np.ma.filled(data.astype(float), np.nan) if np.ma.isMaskedArray(data) else data
     data = as_dissimilarities(data, allow_graph=True) if is_graph(data) else data
     try:
@@ -71,7 +90,7 @@ def as_matrix(data: Any) -> Array:
     except ValueError as error:
         raise ValueError("The rows have different lengths.") from error
     if X.ndim not in (1, 2) or not X.size:
-        hint = " For images, pass X.reshape(len(X), -1)." if X.ndim > 2 else ""
+        hint = " Pass X.reshape(len(X), -1), or pictures as one array." if X.ndim > 2 else ""
         raise ValueError(f"The data must be rows and columns, not an array of shape {X.shape}.{hint}")
     if X.dtype.kind == "c":
         raise ValueError("The data holds complex numbers. Pass their real and imaginary parts as columns.")

@@ -14,15 +14,17 @@ import pandas as pd
 from dimwidgets.datasets.catalogue import CATALOGUE, load
 from dimwidgets.datasets.dataset import Dataset
 from dimwidgets.labels import matched
-from dimwidgets.tables import files, layout, memory
+from dimwidgets.tables import annotated, files, layout, memory, pictures
 from dimwidgets.tables.distances import looks_like_distances, mirrored
+from dimwidgets.tables.parquet import parquet_table
 from dimwidgets.tables.report import listing
 from dimwidgets.tables.roles import Key, to_dataset
 from dimwidgets.tables.table import Table
+from dimwidgets.tables.transposing import transposed
 
-OTHER_FORMATS = r"\.(xls|xlsb|ods|numbers|json|parquet|pdf|pkl|mat|zip|gz|h5ad)"
+OTHER_FORMATS = r"\.(xls|xlsb|ods|numbers|json|pdf|pkl|mat|zip|gz)"
 OPENING = ("sheet", "separator", "encoding")
-READING = (*OPENING, "skip_rows", "header", "header_row", "decimal", "keep_totals")
+READING = (*OPENING, "skip_rows", "header", "header_row", "decimal", "keep_totals", "transpose")
 
 
 class TableWarning(UserWarning):
@@ -30,7 +32,7 @@ class TableWarning(UserWarning):
 
 
 def read_columns(source: files.Source, *, filename: str | None = None, **reading: Any) -> Table:
-    """The typed columns of a CSV, TSV, xlsx, npy or npz file, read with the options in `READING`.
+    """The typed columns of a CSV, TSV, xlsx, Parquet, npy or npz file, under the options in `READING`.
 
     `source` is a path, an open file, or bytes, whose `filename` then gives the format. `skip_rows` is a count
     of top rows, or a list of row numbers; these and `header_row` count from 1, as a spreadsheet does.
@@ -44,7 +46,12 @@ def open_file(content: bytes, title: str, reading: dict[str, Any]) -> files.Grid
     if not content:
         raise ValueError(f"{title!r} is empty.")
     if re.fullmatch(OTHER_FORMATS, suffix):
-        raise ValueError(f"{suffix} files cannot be read. Save the table as CSV, TSV, xlsx, npy or npz.")
+        advice = "Save the table as CSV, TSV, xlsx, Parquet, npy or npz."
+        raise ValueError(f"{suffix} files cannot be read. {advice}")
+    if suffix == ".h5ad":
+        raise ValueError("An .h5ad file is read by its path: pass that to explore or read_table.")
+    if suffix in (".parquet", ".pq"):
+        return parquet_table(content, title)
     if suffix in (".npy", ".npz"):
         return memory.archive_table(files.stored_arrays(content), title)
     if suffix in (".xlsx", ".xlsm"):
@@ -54,7 +61,10 @@ def open_file(content: bytes, title: str, reading: dict[str, Any]) -> files.Grid
 
 def laid_out(opened: files.Grid | Table, reading: dict[str, Any]) -> Table:
     options = {name: value for name, value in reading.items() if name not in OPENING}
-    return opened if isinstance(opened, Table) else layout.find_table(opened, **options)
+    if isinstance(opened, Table):
+        return transposed(opened) if reading.get("transpose") else opened
+    table = layout.find_table(opened, **options)
+    return transposed(table, reading.get("decimal"), opened) if reading.get("transpose") else table
 
 
 def read_table(source: files.Source, label: Key | None = None, **options: Any) -> Dataset:
@@ -74,23 +84,38 @@ def is_file(data: Any) -> bool:
     return isinstance(data, str | os.PathLike | bytes | bytearray | memoryview) or hasattr(data, "read")
 
 
+def loaded(data: Any) -> Any:
+    """Pictures as a Dataset, an AnnData or its file as a Table, and anything else as it is."""
+    if isinstance(data, str | os.PathLike) and not is_name(data):
+        if (path := Path(data).expanduser()).is_dir():
+            return pictures.folder_pictures(path)
+        return annotated.h5ad_table(files.existing_file(path)) if path.suffix.lower() == ".h5ad" else data
+    if annotated.is_anndata(data):
+        return annotated.anndata_table(data)
+    return (
+        pictures.array_pictures(data) if hasattr(data, "__array__") and getattr(data, "ndim", 0) > 2 else data
+    )
+
+
 def table_of(data: Any, y: Any = None, **reading: Any) -> Table:
     """The typed columns of a file, a DataFrame or an array, with `y` as one more."""
     if is_file(data):
         table = read_columns(data, **reading)
-    elif reading:
-        raise ValueError(f"{next(iter(reading))}= applies to a file only.")
+    elif of_files := [name for name in reading if name != "transpose"]:
+        raise ValueError(f"{of_files[0]}= applies to a file only: CSV, TSV or xlsx.")
     elif isinstance(data, pd.DataFrame | dict):
-        table = memory.frame_table(pd.DataFrame(data))
+        table = laid_out(memory.frame_table(pd.DataFrame(data)), reading)
     else:
-        table = data if isinstance(data, Table) else memory.array_table(data)
+        table = laid_out(data if isinstance(data, Table) else memory.array_table(data), reading)
+    if reading.get("transpose") and isinstance(data, pd.DataFrame):
+        data = pd.DataFrame(index=table.columns[0].cells)  # labels are matched to the samples' names
     return table if y is None else memory.with_extra(table, matched(y, data))
 
 
 def as_dataset(
     data: Any, y: Any = None, label: Key | None = None, *, quiet: bool = False, **options: Any
 ) -> Dataset:
-    """A Dataset from a catalogue name, a file, a Dataset, a Table, a DataFrame, or an array or sparse matrix.
+    """A Dataset from a catalogue name, a file or folder, a Dataset, Table, DataFrame, AnnData or array.
 
     The labels are `y`, one a row, or the column `label`. `options` are those of `load` or `read_table`.
     """
@@ -99,9 +124,12 @@ def as_dataset(
         raise ValueError("Give the labels as y or name their column with label, but not both.")
     if is_name(data):
         data, options = load(data, **options), {}
+    given, data = data, loaded(data)
     if isinstance(data, Dataset):
         if options:
-            raise ValueError(f"{next(iter(options))}= applies to a file or a table, not to a Dataset.")
+            raise ValueError(f"{next(iter(options))}= applies to a file or a table, not to {data!r}.")
+        if data is not given and not quiet:
+            _warn_of_changes(data)
         return _relabelled(data, y, label)
     if not (is_file(data) or isinstance(data, Table | pd.DataFrame | dict)):
         y, data = matched(y, data), memory.as_matrix(data)
@@ -111,10 +139,15 @@ def as_dataset(
             return _relabelled(Dataset(mirrored(X) if is_square else X, is_dissimilarity=is_square), y, None)
     reading = {name: options.pop(name) for name in ("filename", *READING) if name in options}
     read = to_dataset(table_of(data, y, **reading), label, **options)
-    if not quiet and read.report and (changes := read.report.changes):
+    if not quiet:
+        _warn_of_changes(read)
+    return read
+
+
+def _warn_of_changes(read: Dataset) -> None:
+    if read.report and (changes := read.report.changes):
         # Without a registry or a caller's path, it shows on every call and reads the same on every machine.
         warnings.warn_explicit("\n".join([f"in {read.title!r}", *changes]), TableWarning, "dimwidgets", 0)
-    return read
 
 
 def _relabelled(data: Dataset, y: Any, label: Key | None) -> Dataset:
@@ -125,8 +158,9 @@ def _relabelled(data: Dataset, y: Any, label: Key | None) -> Dataset:
             known = listing([data.label_name, *choices])
             raise ValueError(f"{data.title!r} has no {label!r} to label by; it has {known}.")
         y = pd.Series(np.squeeze(choices[str(label)]), name=label)
-        if label not in data.extras:  # among the features, a label would give itself away in every map
-            kept = [name != label for name in data.feature_names or ()]
+        own = {name for name in data.encoded if name.startswith(f"{label} = ")} | {label} - set(data.extras)
+        # Among the features, a label would give itself away in every map.
+        if not all(kept := [name not in own for name in data.feature_names or ()]):
             if not (names := tuple(compress(data.feature_names or (), kept))):
                 raise ValueError(f"{label!r} is the only column of {data.title!r}, so it is no label.")
             report = data.report and replace(data.report, used=names, label=str(label))

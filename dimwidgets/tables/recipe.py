@@ -10,8 +10,10 @@ import numpy as np
 
 from dimwidgets.datasets.dataset import Dataset
 from dimwidgets.methods.base.inputs import check_choice
+from dimwidgets.methods.base.metrics import OF_AMOUNTS, OF_PRESENCE
 from dimwidgets.tables import files, layout
 from dimwidgets.tables.codes import CLASS_CODE
+from dimwidgets.tables.encoding import gaps_of
 from dimwidgets.tables.reading import (
     OPENING,
     READING,
@@ -19,27 +21,32 @@ from dimwidgets.tables.reading import (
     is_file,
     is_name,
     laid_out,
+    loaded,
     open_file,
     table_of,
 )
 from dimwidgets.tables.roles import cast_roles, to_dataset
 from dimwidgets.tables.table import Column, Table, loosely
-from dimwidgets.tables.units import has_mixed_units, units_fact
+from dimwidgets.tables.units import are_counts, has_mixed_units, units_fact
 
-COLUMNS = ("label", "names", "features", "include", "exclude")
+COLUMNS = ("label", "names", "features", "include", "exclude", "text")
 ROLES = (*COLUMNS, "missing", "dissimilarity")
-SCALINGS = {"standardise": "standardize", "as they are": "none"}
+SCALINGS = {"standardise": "standardize", "as they are": "none", "logarithm": "log", "counts": "counts"}
+SCALERS = {"standardize": Dataset.standardized, "log": Dataset.logged, "counts": Dataset.log_normalized}
+# These need the values as they were measured, or weigh the columns themselves.
+UNSCALED_METRICS = (*OF_AMOUNTS, *OF_PRESENCE, "canberra", "hamming", "mahalanobis", "seuclidean")
 LABEL_NAMES = ("label", "labels", "class", "target", "category", "cluster", "group")
 MOST_GUESSED_CLASSES = 60
 
 
 class Source:
-    """What the user gave. A name or a Dataset `is_ready`; anything else has a `table`."""
+    """What the user gave. A name, a Dataset or pictures are ready; anything else has a `table`."""
 
     def __init__(self, data: Any, y: Any = None, filename: str | None = None) -> None:
-        self.data, self.y = data, y
-        self.is_ready = is_name(data) or isinstance(data, Dataset)
-        self.is_file = not self.is_ready and is_file(data)
+        self.data, self.y = loaded(data), y
+        self.is_ready = is_name(data) or isinstance(self.data, Dataset)
+        self.is_file = not self.is_ready and is_file(self.data)
+        self.maps = self.data.maps if isinstance(self.data, Table | Dataset) else {}
         self.path = os.fspath(data) if isinstance(data, str | os.PathLike) else None
         self.filename = filename
         if self.is_file:  # read once: a stream cannot be read again, and a file may change
@@ -92,6 +99,8 @@ class Recipe:
         roles = {name: self.choices[name] for name in ROLES if name in self.choices}
         if self.table is not None and self.source.y is None and "label" not in roles:
             roles["label"] = self.table.label or self._likely_label(self.table)
+        if roles.get("text") is False:
+            del roles["text"]
         if roles.get("label") is False and not (self.table and self.table.label):
             del roles["label"]
         return roles
@@ -109,6 +118,7 @@ class Recipe:
             chosen = {name: self.roles[name] for name in COLUMNS[1:] if name in self.roles}
             labelled, named, used, _ = cast_roles(table, self.roles.get("label"), **chosen)
             cast = {named: "name"} | dict.fromkeys(used, "feature") | {labelled: "label"}
+            cast |= dict.fromkeys(table.find(chosen["text"]) if "text" in chosen else (), "text")
             roles = {column: cast.get(column, "extra") for column in roles}
         return roles
 
@@ -118,7 +128,7 @@ class Recipe:
         if "missing" in self.roles or self.table is None:
             return str(self.roles.get("missing", "drop"))
         columns = self.table.find(self._imputed.report.used) if self._imputed.report else []
-        incomplete = np.any([np.isnan(column.numbers) for column in columns], axis=0)
+        incomplete = np.any(list(map(gaps_of, columns)), axis=0)
         return "impute" if incomplete.mean() > 0.5 else "drop"
 
     @cached_property
@@ -133,11 +143,15 @@ class Recipe:
     def scaling(self) -> str:
         scaling = self.choices.get("scaling")
         check_choice("scaling", scaling, (None, *SCALINGS.values()))
-        return scaling or ("standardize" if has_mixed_units(self.unscaled) else "none")
+        if scaling or self.choices.get("metric") in UNSCALED_METRICS:
+            return scaling or "none"
+        if (data := self.unscaled).totals is not None and are_counts(data.X):  # an AnnData's raw counts
+            return "counts" if data.totals.all() else "log"
+        return "standardize" if has_mixed_units(data) else "none"
 
     @cached_property
     def data(self) -> Dataset:
-        return self.unscaled.standardized() if self.scaling == "standardize" else self.unscaled
+        return SCALERS[self.scaling](self.unscaled) if self.scaling in SCALERS else self.unscaled
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -156,6 +170,8 @@ class Recipe:
             f"{len(self.dropped):,} incomplete rows dropped": self.dropped,
             "missing cells filled in": self.missing == "impute" and _has_gaps(self.data),
             "columns standardised": self.scaling == "standardize",
+            "logarithms": self.scaling == "log",
+            "size factors and logarithms": self.scaling == "counts",
         }
         return [words for words, is_done in done.items() if is_done]
 
@@ -167,11 +183,17 @@ class Recipe:
         return [f"{data.title}: {first}", *rest]
 
     def notice(self) -> str:
-        """A word on the columns' units, if they would decide the map."""
-        if not (fact := units_fact(self.unscaled)):
+        """A word on the columns' units, if they would decide the map, or on what a logarithm did."""
+        if self.scaling == "counts":
+            return "The values are taken as counts: each row is scaled to the median total, then log(1 + x)."
+        if self.scaling == "log":
+            return "The map is of logarithms: log(1 + x) if the table has zeros, and otherwise log(x)."
+        is_idle = self.scaling == "none" and self.choices.get("metric") in UNSCALED_METRICS
+        if is_idle or not (fact := units_fact(self.unscaled)):
             return ""
         if self.scaling == "standardize":
-            return f"{fact}. So that units do not dominate the map, the columns are standardised."
+            which = "measurements" if self.data.encoded else "columns"
+            return f"{fact}. So that units do not dominate the map, the {which} are standardised."
         return f"{fact}, and will dominate any map of the columns as they are."
 
     @cached_property

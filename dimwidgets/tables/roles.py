@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import compress
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -10,16 +11,19 @@ import pandas as pd
 from dimwidgets.arrays import Array
 from dimwidgets.datasets.dataset import Dataset
 from dimwidgets.methods.base.inputs import check_choice
-from dimwidgets.tables import distances
+from dimwidgets.tables import distances, vectors
 from dimwidgets.tables.codes import ID_NAME, IDENTIFIER
+from dimwidgets.tables.encoding import CATEGORICAL, block_of, gaps_of
 from dimwidgets.tables.memory import frame_table
 from dimwidgets.tables.report import AmbiguousTable, Report, listing
-from dimwidgets.tables.table import Column, Table, loosely
+from dimwidgets.tables.table import Column, Table, distinct_names, loosely
 
 Key: TypeAlias = str | int
 MEASUREMENT = re.compile(r"\W*([\d.,]+\s+\D+|\d+[-/.:]\d+[-/.:]\d.*)|")  # "12 kg" or a date is no name
 REASONS = {"index": "it numbers or identifies the rows", "empty": "it has no values"}
 REASONS |= {"date": "it holds dates", "category": "it holds categories", "extra": "it is not in X"}
+REASONS |= {"vector": "it holds vectors", "number": "it is not added to text or vectors unless included"}
+LONGEST_NAME = 80  # characters of a text
 
 
 def to_dataset(
@@ -37,7 +41,12 @@ def to_dataset(
     check_choice("missing", missing, ("refuse", "drop", "impute"))
     table = table if isinstance(table, Table) else frame_table(table)
     labelled, named, used, unasked = cast_roles(table, label, **columns)
-    _refuse_unfit(table, used, table.find(columns.get("exclude", ())))
+    text = _one(table, columns.get("text"))
+    _refuse_unfit(table, used, table.find(columns.get("exclude", ())), text)
+    if expanded := [column for column in used if column.kind in (*CATEGORICAL, "vector")]:
+        if dissimilarity:
+            raise ValueError(f"Column {expanded[0].name!r} holds no dissimilarities.")
+        dissimilarity = False
     square = distances.in_row_order(used, named) if dissimilarity is not False else None
     X = np.column_stack([column.numbers for column in square or used])
     if dissimilarity is None:
@@ -47,16 +56,19 @@ def to_dataset(
     notes = [*table.notes, *[column.note for column in used if column.note][:5], *_lookalikes(y)]
 
     X = distances.mirrored(X) if dissimilarity else X
-    gaps = dict(zip(square or used, np.isnan(X).T, strict=True))
+    gaps = dict(zip(square or used, np.isnan(X).T, strict=True)) | {c: gaps_of(c) for c in expanded}
     to_settle = ({} if dissimilarity else gaps) | ({labelled: unlabelled} if labelled else {})
     keep = _rows_to_keep(table, to_settle, labelled, missing, notes)
-    X = X[np.ix_(keep, keep)] if dissimilarity else _filled_in(X[keep], headings, notes)
+    X, features, encoded = _expanded(used, keep, text, notes) if expanded else (X[keep], headings, ())
+    X = X.compress(keep, axis=1) if dissimilarity else _filled_in(X, features, notes)
     has_own_names = dissimilarity and not re.fullmatch(r"column \d+", headings[0])
     names = named.text if named else np.array(headings, object) if has_own_names else None
+    names = np.array(list(map(_opening, text.text)), object) if text and not named else names
 
     taken = {*used, labelled, named}
     others = [column for column in table.columns if column not in taken]
-    extras = [column for column in (*others, table.index) if column and column.kind != "empty"]
+    originals = [column for column in expanded if column.kind in CATEGORICAL]
+    extras = [column for column in (*others, *originals, table.index) if column and column.kind != "empty"]
     report = Report(
         len(X),
         headings,
@@ -69,34 +81,78 @@ def to_dataset(
         dropped=tuple(np.flatnonzero(~keep).tolist()),
         positions=table.positions.tolist(),
         doubts={column.name: column.doubt for column in table.columns if column.doubt and column in unasked},
-        identifiers=tuple(column.name for column in extras if _identifies(column)),
+        identifiers=tuple(column.name for column in extras if column not in taken and _identifies(column)),
     )
     values = {c.name: (c.numbers if c.kind in ("number", "extra") else c.text)[keep] for c in extras}
     y, own_names = None if y is None else y[keep], None if names is None else tuple(names[keep])
-    data = Dataset(X, y, None if dissimilarity else headings, own_names, title=table.title, report=report)
+    data = Dataset(X, y, None if dissimilarity else features, own_names, title=table.title, report=report)
     data = replace(data, table=table.as_frame(), table_rows=np.flatnonzero(keep))
+    data = replace(data, encoded=frozenset(encoded), maps={key: Z[keep] for key, Z in table.maps.items()})
+    if table.totals is not None and all(column.kind == "number" for column in used):
+        data = replace(data, totals=table.totals[keep], has_one_unit=True)
+    elif [column.kind for column in used] == ["vector"]:
+        data = replace(data, has_one_unit=True)
     return replace(data, label_name=report.label or "label", is_dissimilarity=dissimilarity, extras=values)
 
 
 def cast_roles(
-    table: Table, label: Any, names: Any = None, features: Any = None, include: Any = (), exclude: Any = ()
+    table: Table,
+    label: Any,
+    names: Any = None,
+    features: Any = None,
+    include: Any = (),
+    exclude: Any = (),
+    text: Any = None,
 ) -> tuple[Column | None, Column | None, list[Column], set[Column]]:
     """The label, the column of names, the features, and the columns that were left to the defaults.
 
     `names` defaults to the first text column without repeats (False: none), and `features` to all other
-    columns of numbers, to which `include` adds.
+    columns of numbers, to which `include` adds. `text` takes the place of both defaults.
     """
     label = table.label if label is None else label
-    labelled, named = (None if key is None or key is False else table.find(key)[0] for key in (label, names))
-    asked = table.find(() if features is None else features) + table.find(include)
+    labelled, named, prose = (_one(table, key) for key in (label, names, text))
+    asked = (
+        table.find(() if features is None else features) + table.find(include) + ([prose] if prose else [])
+    )
     unwanted = {labelled, *table.find(exclude)}
     free = set(table.columns) - {named, *unwanted, *asked}
-    if names is None and (named := next((c for c in table.columns if c in free and _could_name(c)), None)):
-        free.remove(named)
+    if names is None and not prose:
+        named = next((c for c in table.columns if c in free and _could_name(c)), None)
+        free -= {named}
     if features is None:
-        asked = [c for c in table.columns if (c in free and c.kind == "number") or c in asked]
+        wanted = {*asked, *([] if prose else _usual_features([c for c in table.columns if c in free]))}
+        asked = [column for column in table.columns if column in wanted]
     used = [column for column in dict.fromkeys(asked) if column not in unwanted]
     return labelled, named, used, free if features is None else set()
+
+
+def _one(table: Table, key: Any) -> Column | None:
+    return None if key is None or key is False else table.find(key)[0]
+
+
+def _usual_features(free: list[Column]) -> list[Column]:
+    """The columns of numbers; or the longest vectors alone, if they hold more numbers than those."""
+    numbers = [column for column in free if column.kind == "number"]
+    lengths = {column: vectors.lengths(column) for column in free if column.kind == "vector"}
+    widths = {column: found[-1] for column, found in lengths.items() if len(found) == 1 or not numbers}
+    widest = max(widths, key=widths.__getitem__, default=None)
+    return [widest] if widest and widths[widest] > len(numbers) else numbers
+
+
+def _expanded(
+    used: list[Column], keep: Array, text: Column | None, notes: list[str]
+) -> tuple[Array, tuple[str, ...], tuple[str, ...]]:
+    """The features, their names, and the names of those that encode categories or text."""
+    blocks = [block_of(column, keep, column is text) for column in used]
+    notes += [block.note for block in blocks if block.note]
+    names = distinct_names([name for block in blocks for name in block.names])
+    is_encoded = np.repeat([c.kind in CATEGORICAL for c in used], [len(block.names) for block in blocks])
+    return np.hstack([block.values for block in blocks]), tuple(names), tuple(compress(names, is_encoded))
+
+
+def _opening(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= LONGEST_NAME else line[: LONGEST_NAME - 1] + "…"
 
 
 def _could_name(column: Column) -> bool:
@@ -111,11 +167,14 @@ def _identifies(column: Column) -> bool:
     return is_code or bool(ID_NAME.fullmatch(column.name)) or _could_name(column)
 
 
-def _refuse_unfit(table: Table, used: list[Column], excluded: list[Column]) -> None:
+def _refuse_unfit(table: Table, used: list[Column], excluded: list[Column], text: Column | None) -> None:
     if not used:
-        raise ValueError(f"No column of numbers is left to use. The columns are {listing(table.names())}.")
+        advice = " Name categories with features=, or prose with text=." * bool(table.names(*CATEGORICAL))
+        raise ValueError(f"There is no column of numbers left to use among {listing(table.names())}.{advice}")
+    if text and (text.kind not in CATEGORICAL or text not in used):
+        raise ValueError(f"text= needs a column of text that has no other role, and {text.name!r} is none.")
     for column in used:
-        if column.kind in ("text", "category", "empty"):
+        if column.kind == "empty":
             raise ValueError(f"Column {column.name!r} cannot be a feature: {_why_not(column)}.")
         if column.ambiguity:
             mixed = [other.name for other in (*excluded, *used) if other in excluded or other.ambiguity]

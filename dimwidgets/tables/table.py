@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, Literal
@@ -22,7 +22,7 @@ class Column:
     """One column, as written and as numbers. Only the kind "number" is a feature by default."""
 
     name: str
-    kind: Literal["number", "index", "date", "extra", "category", "text", "empty"]
+    kind: Literal["number", "index", "date", "extra", "category", "text", "vector", "empty"]
     cells: Array  # as written, with "" for a blank
     numbers: Array  # NaN for any cell that is not a finite number
     ambiguity: str = ""  # why the numbers cannot be trusted, if so; using them is then refused
@@ -30,6 +30,7 @@ class Column:
     doubt: str = ""  # what else than a measurement the column looks like
     note: str = ""  # what was assumed in reading the numbers
     from_file: bool = False
+    vectors: tuple[Array, ...] = ()  # one a row, if that is its kind
 
     @cached_property
     def text(self) -> Array:
@@ -37,7 +38,7 @@ class Column:
 
     def values(self) -> Array:
         """For a table that the user gets back: a code stays as written, unless a number says it all."""
-        is_plain = self.kind not in ("text", "empty") and not self.ambiguity
+        is_plain = self.kind not in ("text", "vector", "empty") and not self.ambiguity
         if not is_plain or (self.kind != "number" and not self._is_only_numbers(np.isnan(self.numbers))):
             return self.text
         is_whole = not (self.numbers % 1).any() and np.abs(self.numbers).max() < 2**53
@@ -48,7 +49,7 @@ class Column:
         gaps = np.isnan(self.numbers)
         if self.cells.dtype.kind in "biuf":
             return self.cells, gaps
-        is_quantity = self.kind not in ("text", "empty") and self._is_only_numbers(gaps)
+        is_quantity = self.kind not in ("text", "vector", "empty") and self._is_only_numbers(gaps)
         if is_quantity and (self.kind != "category" or are_classes(self.numbers)):
             if self.remedies:
                 raise AmbiguousTable(f"Column {self.name!r} {self.ambiguity}", *self.remedies)
@@ -81,6 +82,8 @@ class Table:
     header_row: int | None = None
     index: Column | None = None  # a DataFrame's index, if it holds numbers of its own
     frame: pd.DataFrame | None = None  # the DataFrame that it was read from
+    maps: dict[str, Array] = field(default_factory=dict)  # this and `totals`: as for a Dataset
+    totals: Array | None = None
 
     def names(self, *kinds: str) -> list[str]:
         """The names of the columns of these kinds, or of all."""

@@ -2,10 +2,15 @@
 
 import numpy as np
 
+from dimwidgets.arrays import Array
 from dimwidgets.datasets.dataset import Dataset
 from dimwidgets.methods.base.inputs import constant_columns
 
 FEW_COLUMNS = 30
+
+
+def are_counts(values: Array) -> bool:
+    return bool((values >= 0).all() and (values == np.rint(values)).all())
 
 
 def dominant_column(data: Dataset) -> tuple[str, float] | None:
@@ -14,7 +19,7 @@ def dominant_column(data: Dataset) -> tuple[str, float] | None:
     The mean squared distance is twice the sum of the columns' variances, so the shares are those of variance.
     A column dominates if it has more than all the others together, and 10 times as much as a typical other.
     """
-    if data.is_dissimilarity or data.images is not None:
+    if data.has_one_unit or not data.can_be_scaled:
         return None
     variance = data.X.var(axis=0) * ~constant_columns(data.X)
     top = int(variance.argmax())
@@ -30,8 +35,10 @@ def has_mixed_units(data: Dataset) -> bool:
 
     Among many columns, such as pixels, some hardly vary by nature, so there the median column is the measure.
     """
-    if data.is_dissimilarity or data.images is not None:
+    if data.has_one_unit or not data.can_be_scaled:
         return False
+    if data.encoded:
+        return True
     deviations = data.X.std(axis=0)[~constant_columns(data.X)]
     if len(deviations) < 2:
         return False
@@ -44,6 +51,8 @@ def units_fact(data: Dataset) -> str:
     if found := dominant_column(data):
         name, share = found
         return f"Column {name!r} alone makes up {min(share, 0.999):.1%} of the squared distances"
+    if data.encoded and data.can_be_scaled:
+        return "Units set the weight of the measurements against categories or words"
     return "Some columns vary over 10 times as widely as others" if has_mixed_units(data) else ""
 
 

@@ -1,5 +1,6 @@
 import ast
 import io
+import os
 import re
 import zipfile
 from importlib.resources import files
@@ -203,7 +204,7 @@ def test_too_many_cells_are_refused_before_any_is_parsed(filename, content, monk
         (CLEAN.replace("Bo", '"Bo'), {}, "Row 3 opens a quote"),
         (CLEAN.replace("30", '"30'), {"missing": "drop"}, "Row 3 opens a quote"),
         (CLEAN, {"label": "kinds"}, "Did you mean 'kind'"),
-        (CLEAN, {"features": ["kind"]}, "holds text"),
+        (CLEAN, {"features": ["name"]}, "no category"),
         (CLEAN, {"missing": "zero"}, "missing must be"),
         (CLEAN, {"encoding": "ascii"}, "encoding="),
         (CLEAN, {"filename": "t.xlsx"}, "not an xlsx"),
@@ -357,13 +358,13 @@ def test_names_datasets_and_distances_are_recognised():
     [
         ("wien", None, "no data set"),
         ("nowhere.csv", None, "no file"),
-        (".", None, "is a folder"),
+        (os.path.dirname(__file__), None, "is a folder"),
         (type("AnnData", (), {"obs": None, "__array__": None})(), None, "not AnnData"),
         (X, [1, 2], "needs 4 values"),
         (X, [1, 2, None, 1], "first in row 2"),
         ([[1, 2], [3, np.inf]], None, "Column '1'.*first in row 1"),
         ([[1, 2], [3]], None, "different lengths"),
-        (np.zeros((3, 2, 2)), None, "reshape"),
+        (np.zeros((3, 2, 2, 2)), None, "reshape"),
         (sparse.coo_array((10**6, 10**6)), None, "TruncatedSVD"),
     ],
 )

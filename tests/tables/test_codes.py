@@ -56,5 +56,5 @@ def test_a_category_is_never_a_number():
     frame = MEASURED.assign(dose=pd.Categorical(np.tile([0.5, 2.5], 24)))
     assert as_dataset(frame, quiet=True).feature_names == ("a", "b", "c")
     assert as_dataset(frame, label="dose").has_classes
-    with pytest.raises(ValueError, match="holds categories"):
-        as_dataset(frame, features=["a", "dose"])
+    named = as_dataset(frame, features=["a", "dose"], quiet=True)
+    assert named.feature_names == ("a", "dose = 0.5", "dose = 2.5")

@@ -153,6 +153,18 @@ def test_a_column_that_is_constant_but_for_rounding_is_not_stretched():
     assert not explore(X, scaling="standardize").data.X[:, -1].any()
 
 
-def test_colour_images_are_refused_by_name():
-    with pytest.raises(ValueError, match="Colour images"):
-        datasets.Dataset(np.zeros((5, 12)), images=np.zeros((5, 2, 2, 3)))
+def test_images_that_are_neither_grey_nor_rgb_are_refused():
+    with pytest.raises(ValueError, match="must be of shape"):
+        datasets.Dataset(np.zeros((5, 12)), images=np.zeros((5, 2, 3, 2)))
+
+
+def test_a_column_of_prose_can_take_the_role_text_and_give_it_up():
+    birds = BIRDS.assign(notes=["seen by the old pier at dawn", "ringed on the nest"] * 12)
+    view = explore(birds)
+    before = view.data.feature_names
+    ask(view, column="notes", role="text")
+    assert view.data.feature_names == ("dawn", "nest", "old", "pier", "ringed", "seen")
+    ask(view, column="bill", role="feature")
+    assert (roles(view)["notes"], view.data.feature_names[0]) == ("text", "bill")
+    ask(view, column="notes", role="extra")
+    assert view.data.feature_names == before

@@ -11,15 +11,17 @@ import ipywidgets as ipw
 from dimwidgets.arrays import Array
 from dimwidgets.datasets import AmbiguousTable
 from dimwidgets.drawing.scene import Scene
-from dimwidgets.records.fits import in_order_of
+from dimwidgets.records.fits import Finished, in_order_of, parameters_of
 from dimwidgets.records.script import Name, call
 from dimwidgets.records.subject import Origin
 from dimwidgets.tables.files import DECODED
 from dimwidgets.tables.reading import READING
-from dimwidgets.tables.recipe import ROLES, Recipe, Source
+from dimwidgets.tables.recipe import ROLES, SCALERS, Recipe, Source
+from dimwidgets.tables.report import listing
 from dimwidgets.widgets.core import controls, notebook
 from dimwidgets.widgets.core.controls import Control
 from dimwidgets.widgets.core.view import describe, weakly
+from dimwidgets.widgets.explorers.description import Description
 from dimwidgets.widgets.explorers.entrant import entrant_for
 from dimwidgets.widgets.explorers.explorer import Explorer
 from dimwidgets.widgets.explorers.methods import METHODS
@@ -33,6 +35,7 @@ UNDOES = {  # the choices that a new value of a control makes pointless
     "features": ("include", "exclude"),
     "header": ("header_row",),
     "dissimilarity": ("scaling",),
+    "transpose": ("dissimilarity", "label", "names", "features", "include", "exclude", "text"),
 }
 HANDED_ON = ("frame", "data", "estimator", "save", "code", "table", "scene", "inspect")
 
@@ -44,12 +47,20 @@ class Workbench:
         self.error: Exception | None = None
         """Why there is no map. The widget shows it, and `run` raises it."""
         self._choices = {name: options.pop(name) for name in (*READING, *ROLES, "scaling") if name in options}
+        self._source = None if data is None else Source(data, y, options.pop("filename", None))
         self._methods: dict[str, Any] = {name: name for name in METHODS}
+        self._maps = list(self._source.maps) if self._source else []
         self._method = None if method is None else self._enlist(in_order_of(data, method))
+        self._metric: str | None = options.pop("metric") if isinstance(options.get("metric"), str) else None
+        if self._metric not in (None, "euclidean") or "metric" in options:
+            self._method = self._method or "MDS"
+            if not self._has_metric(self._method):
+                raise ValueError(f"{self._method} has no metric. MDS, SNE, t-SNE and UMAP have.")
+        own_metric = parameters_of(method).get("metric") if not isinstance(method, type) else None
+        self._choices["metric"] = self._metric or own_metric
         self._given = self._method, options
         if "standardize" in options:  # the method's own parameter, which a default must not overrule
             self._choices.setdefault("scaling", "none")
-        self._source = None if data is None else Source(data, y, options.pop("filename", None))
         self._settings = options
         self._explorer: Explorer | None = None
         self._recipe: Recipe | None = None
@@ -123,15 +134,25 @@ class Workbench:
 
     def _enlist(self, method: Any) -> str:
         """The method's name in the list, which gains an entry for one of the user's own."""
-        entrant = entrant_for(method)
+        if isinstance(method, str) and method in self._maps:
+            return method
+        try:
+            entrant = entrant_for(method)
+        except ValueError as error:
+            if not (isinstance(method, str) and self._maps):
+                raise
+            raise ValueError(f"{error} The data's own maps are {listing(self._maps)}.") from None
         if entrant.is_ours and isinstance(method, str | type):
             return entrant.name
         name = f"{entrant.name} (yours)" if entrant.name in self._methods else entrant.name
         self._methods[name] = method
         return name
 
+    def _has_metric(self, method: str) -> bool:
+        return method not in self._maps and entrant_for(self._methods[method]).key("metric") is not None
+
     def _lay_out(self) -> None:
-        method = controls.choice("method", self._method or "PCA", list(self._methods))
+        method = controls.choice("method", self._method or "PCA", [*self._methods, *self._maps])
         self._pickers = {"upload": Upload(), "method": method, **pickers.make()}
         react = weakly(self._react)
         for name, control in self._pickers.items():
@@ -171,12 +192,15 @@ class Workbench:
                 return self._open()
             if self._source is not None:  # the choices were about another table
                 self._choices, self._method, self._settings, self._source = {}, None, {}, None
-                self._given = None, {}
+                self._given, self._metric, self._maps = (None, {}), None, []
+                self._pickers["method"].options = list(self._methods)
             self._show(None)
             self._recipe = None
             path, filename = control.file()
             self._source, self._is_upload = Source(path, filename=filename), True
         elif name == "method":
+            if self._explorer and (metric := self._explorer.choices().get("metric")):
+                self._metric = None if metric == "euclidean" else metric
             self._method = control.value
             self._settings = self._given[1] if control.value == self._given[0] else {}
             self._show(None)
@@ -217,7 +241,16 @@ class Workbench:
         self._doubts = edits.doubts(recipe)
         method = self._method or ("MDS" if data.is_dissimilarity else "PCA")
         self._pickers["method"].value = method
-        options = {"method": self._methods[method], "choices": (), "origin": _origin(recipe, self._is_upload)}
+        origin = _origin(recipe, self._is_upload)
+        if method in self._maps:
+            origin = origin._replace(code=f"{origin.code}\nZ = data.maps[{method!r}]")
+        chosen = (
+            Description(method, Finished(data.maps[method]))
+            if method in self._maps
+            else self._methods[method]
+        )
+        options: dict[str, Any] = {"method": chosen, "choices": (), "origin": origin}
+        options |= {"metric": self._metric} if self._metric and self._has_metric(method) else {}
         explorer = Explorer(data, **options | self._settings)
         explorer.open_with(self._settings_on_screen(explorer))
         explorer.board.offer("standardize", recipe.scaling != "standardize")  # else it has nothing left to do
@@ -260,7 +293,7 @@ def _origin(recipe: Recipe, is_upload: bool) -> Origin:
     code = code if is_upload else ""
     code += f"data = {call('datasets.as_dataset', *arguments, **named, **recipe.arguments)}"
     code += f"  # {' and '.join(given)}: what you gave to explore" if given else ""
-    code += "\ndata = data.standardized()" if recipe.scaling == "standardize" else ""
+    code += f"\ndata = data.{SCALERS[recipe.scaling].__name__}()" if recipe.scaling in SCALERS else ""
     positions = report.positions if report and recipe.table is not None else ()
     return Origin(code, " · ".join(recipe.alterations()), recipe.dropped, positions)
 

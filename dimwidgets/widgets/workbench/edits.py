@@ -8,7 +8,7 @@ from dimwidgets.tables.codes import IDENTIFIER
 from dimwidgets.tables.recipe import Recipe
 
 LISTS = ("features", "include", "exclude")
-ARGUMENTS = {"label": "label", "name": "names"}  # the roles that one column has at most
+ARGUMENTS = {"label": "label", "name": "names", "text": "text"}  # the roles that one column has at most
 
 
 def asked(recipe: Recipe, request: dict[str, Any]) -> dict[str, Any]:
@@ -30,12 +30,13 @@ def _with_role(recipe: Recipe, name: str, role: str) -> dict[str, Any]:
         if key in choices
     }
     if (was := recipe.column_roles()[column]) in ARGUMENTS:
-        changes[ARGUMENTS[was]] = False
+        changes[ARGUMENTS[was]] = None if was == "text" else False
+    is_unusual = "text" in choices or bool(table.names("vector"))  # so numbers may be no features by default
     if role in ARGUMENTS:
         changes[ARGUMENTS[role]] = name
     elif "features" in changes:
         changes["features"] += [name] * (role == "feature")
-    elif column.doubt or (column.kind == "number") != (role == "feature"):
+    elif column.doubt or is_unusual or (column.kind == "number") != (role == "feature"):
         changes.setdefault("include" if role == "feature" else "exclude", []).append(name)
     return {key: None if value == [] and key != "features" else value for key, value in changes.items()}
 

@@ -9,12 +9,14 @@ import traitlets
 
 from dimwidgets.datasets import Column, Table
 from dimwidgets.drawing.colours import label_text
+from dimwidgets.tables.encoding import CATEGORICAL
 from dimwidgets.tables.recipe import Recipe
 from dimwidgets.widgets.core import frontend
 
 PAGE = 40  # columns; only these travel to the browser
 FEW_ROWS, MORE_ROWS, FEW_TITLES = 3, 30, 2
 LONGEST = 40  # characters of a cell
+SHORTEST_PROSE = 15  # characters on average; a column of shorter texts is not offered the role "text"
 
 
 class Drawn(anywidget.AnyWidget):
@@ -51,7 +53,7 @@ class Grid(Drawn):
         if recipe is None or (recipe.source.last_table is None and recipe.source.last_grid is None):
             return self.draw()
         table, grid = recipe.source.last_table, recipe.source.last_grid
-        lines = grid.rows if grid else {}
+        lines = grid.rows if grid and not (table and recipe.reading.get("transpose")) else {}
         numbers = self._row_numbers(table, list(islice(lines, 1000)))
         if table is None:
             width = max((len(lines[number]) for number in numbers), default=0)
@@ -92,7 +94,8 @@ class Grid(Drawn):
 
 def _heading(recipe: Recipe, column: Column, role: str) -> dict[str, Any]:
     can_be = {
-        "feature": column.kind not in ("text", "category", "empty"),
+        "feature": column.kind != "empty",
+        "text": column.kind in CATEGORICAL and np.mean(list(map(len, column.text[:1000]))) > SHORTEST_PROSE,
         "label": recipe.source.y is None and column.kind != "empty",
         "name": column.kind != "empty",
         "extra": True,
@@ -104,7 +107,11 @@ def _read_row(
     recipe: Recipe, table: Table, number: int, columns: list[Column], line: list[Any] | None
 ) -> dict[str, Any]:
     at = int(np.searchsorted(table.row_numbers, number))
-    roles = ["data", "header", "skipped"] if recipe.source.last_grid else []
+    roles = (
+        ["data", "header", "skipped"]
+        if recipe.source.last_grid and not recipe.reading.get("transpose")
+        else []
+    )
     if number == table.header_row:
         return {"number": number, "role": "header", "roles": roles, "cells": [_cut(c.name) for c in columns]}
     if number in table.row_numbers[at : at + 1]:

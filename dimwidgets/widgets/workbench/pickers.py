@@ -7,15 +7,16 @@ import ipywidgets as ipw
 import traitlets
 
 from dimwidgets.tables.recipe import SCALINGS, Recipe
+from dimwidgets.tables.table import Table
 from dimwidgets.widgets.core import controls
 from dimwidgets.widgets.core.controls import Control
 
 AUTO = "auto"
 MISSING = {"drop the rows": "drop", "impute the median": "impute"}
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
-MAIN = ("sheet", "scaling", "missing")
+MAIN = ("sheet", "scaling", "missing", "transpose")
 FOLDED = ("dissimilarity", "skip_rows", "decimal", "separator", "encoding", "keep_totals")
-IN_GRID = ("label", "names", "features", "header", "header_row")
+IN_GRID = ("label", "names", "features", "text", "header", "header_row")
 
 
 class Setting(traitlets.HasTraits):
@@ -30,6 +31,7 @@ def make() -> dict[str, Control]:
         "sheet": controls.choice("sheet", None, []),
         "scaling": controls.choice("columns", "none", SCALINGS),
         "missing": controls.choice("missing cells", "drop", MISSING),
+        "transpose": controls.switch("samples in columns"),
         "dissimilarity": _unless_auto("table of", {"features": False, "dissimilarities": True}),
         "skip_rows": _typed("skip rows", "such as 2, 91"),
         "decimal": _unless_auto("decimal", {"point: 1.5": ".", "comma: 1,5": ","}),
@@ -48,6 +50,8 @@ def chosen(name: str, control: Control) -> Any:
         return [int(number) for number in re.findall(r"\d+", value)] or None
     if isinstance(control, ipw.Text):
         return value.strip() or None
+    if name == "transpose":
+        return value or None
     if name == "features":
         return list(value)
     return None if name in (*FOLDED, "header") and value == AUTO else value
@@ -55,8 +59,10 @@ def chosen(name: str, control: Control) -> Any:
 
 def show_reading(pickers: dict[str, Control], recipe: Recipe) -> None:
     """Offer the controls that apply before the table is known."""
-    for name in ("scaling", "missing"):
-        _offer(pickers[name], name == "missing" and name in recipe.choices)
+    for name in ("scaling", "missing"):  # a choice that is refused must stay in reach
+        _offer(pickers[name], name in recipe.choices)
+    pickers["transpose"].value = bool(recipe.choices.get("transpose"))
+    _offer(pickers["transpose"], not recipe.source.is_ready and not isinstance(recipe.source.data, Table))
     for name in FOLDED:
         control, value = pickers[name], recipe.choices.get(name)
         _offer(control, not recipe.source.is_ready if name == "dissimilarity" else recipe.source.is_file)
@@ -83,11 +89,12 @@ def show_result(pickers: dict[str, Control], recipe: Recipe) -> None:
     """Set each control to what was really done."""
     data, report = recipe.data, recipe.data.report
     pickers["scaling"].value = recipe.scaling
-    _offer(pickers["scaling"], not data.is_dissimilarity and data.images is None)
+    _offer(pickers["scaling"], data.can_be_scaled)
     if recipe.table is None or report is None:
         return
     pickers["label"].value, pickers["names"].value = report.label or False, report.names or False
     pickers["features"].value, pickers["header_row"].value = report.used, recipe.table.header_row
+    pickers["text"].value = recipe.roles.get("text")
     pickers["missing"].value = "impute" if recipe.missing == "impute" else "drop"
     _offer(pickers["missing"], bool(report.missing) and not data.is_dissimilarity)
 

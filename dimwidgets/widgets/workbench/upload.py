@@ -15,7 +15,7 @@ from dimwidgets.widgets.core import frontend
 
 MAX_UPLOAD_BYTES = 10_000_000  # a file travels as one websocket message, and Jupyter allows 10 MiB
 LIMIT = (
-    f"CSV, TSV, xlsx, npy or npz, up to {MAX_UPLOAD_BYTES // 10**6} MB. "
+    f"CSV, TSV, xlsx, Parquet, npy or npz, up to {MAX_UPLOAD_BYTES // 10**6} MB. "
     f'For up to {MAX_FILE_BYTES // 10**6} MB, pass the path: explore("file.csv").'
 )
 
@@ -28,7 +28,7 @@ class Upload(anywidget.AnyWidget, ipw.FileUpload):
     limit = traitlets.Int(MAX_UPLOAD_BYTES).tag(sync=True)
 
     def __init__(self) -> None:
-        super().__init__(accept=".csv,.tsv,.txt,.dat,.xlsx,.xlsm,.npy,.npz", description=LIMIT)
+        super().__init__(accept=".csv,.tsv,.txt,.dat,.xlsx,.xlsm,.parquet,.npy,.npz", description=LIMIT)
 
     def file(self) -> tuple[Path, str]:
         """A copy of the last upload, which `code()` can read while the kernel lives, and its name."""
