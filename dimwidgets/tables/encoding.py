@@ -9,11 +9,12 @@ from dimwidgets.arrays import Array
 from dimwidgets.labels import FEW_VALUES
 from dimwidgets.tables import vectors
 from dimwidgets.tables.memory import MAX_CELLS
+from dimwidgets.tables.report import listing
 from dimwidgets.tables.table import Column
 
 CATEGORICAL = ("text", "category")
 MOST_LEVELS, MOST_WORDS = 1000, 2000
-NO_LEVEL = "(missing)"
+NO_LEVEL, NO_WORDS = "(missing)", "(no words)"
 SIGNS = "\u3040-\u30ff\u3400-\u9fff"  # Japanese and Chinese have no spaces, so each sign counts as a word
 ACCENTS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"  # which \w takes for breaks
 WORD = rf"[{SIGNS}]|(?:[^\W{SIGNS}]|[{ACCENTS}]){{2,}}"
@@ -32,6 +33,12 @@ def gaps_of(column: Column) -> Array:
     return column.text == "" if column.kind in CATEGORICAL else np.isnan(column.numbers)
 
 
+def is_category(cells: Array) -> bool:
+    """Whether the values repeat enough to be one-hot encoded, unlike names and identifiers."""
+    rows = len(cells)
+    return len(set(cells)) <= min(max(rows // 2, FEW_VALUES), rows - 1, MOST_LEVELS, MAX_CELLS // rows)
+
+
 def block_of(column: Column, rows: Array, is_text: bool) -> Block:
     """The features of the `rows`, a mask."""
     if is_text:
@@ -48,15 +55,13 @@ def block_of(column: Column, rows: Array, is_text: bool) -> Block:
 def _one_hot(name: str, cells: Array) -> Block:
     """A gap that stays is a level of its own, as a category has no median to fill in."""
     codes, levels = pd.factorize(np.where(cells == "", NO_LEVEL, cells), sort=True)
-    most = min(MOST_LEVELS, MAX_CELLS // len(cells), max(len(cells) // 2, FEW_VALUES), len(cells) - 1)
-    if len(levels) > most:
+    if not is_category(cells):
         raise ValueError(
             f"Column {name!r} cannot be a feature: with {len(levels):,} different values in {len(cells):,} "
             f"rows, it is no category. Pass names={name!r} if it names the rows, or text={name!r} for prose."
         )
     values = (codes[:, None] == np.arange(len(levels))).astype(float)
-    note = f"One-hot encoded {name!r} as {len(levels):,} columns of 0 and 1"
-    note += f", with its gaps as the level {NO_LEVEL}." if (cells == "").any() else "."
+    note = f"One-hot encoded {name!r}, as a column of 0 and 1 for each of {listing(levels.tolist(), 8)}."
     return Block([f"{name} = {level}" for level in levels], values, note)
 
 
@@ -72,6 +77,7 @@ def _tf_idf(name: str, texts: Array) -> Block:
     words = tf_idf.get_feature_names_out().tolist()
     which = f"{len(words):,}{' most frequent' * (len(words) == most)} words"
     note = f"Turned {name!r} into TF-IDF weights of its {which}, without English stop words."
-    if wordless := int((~values.any(axis=1)).sum()):
-        note += f" {wordless:,} of the texts have none of them, and are all zero."
+    if (is_wordless := ~values.any(axis=1)).any():  # a row of zeros would be every text's nearest neighbour
+        words, values = [*words, NO_WORDS], np.column_stack([values, is_wordless])
+        note += f" The column {NO_WORDS!r} marks {is_wordless.sum():,} with none of them."
     return Block(words, values, note)

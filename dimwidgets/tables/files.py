@@ -181,11 +181,13 @@ def _digits_read(lines: list[str], separator: str) -> float:
 def _refuse_open_quote(rows: Rows, separator: str, is_unpaired: bool) -> None:
     """An unclosed quote turns the following rows into one cell."""
     width = max(map(len, islice(rows.values(), 20)), default=0)
+    numeric = {at for row in islice(rows.values(), 20) for at, cell in enumerate(row) if is_number(cell)}
     for number, cells in rows.items():
         for first, *rest in (cell.split("\n") for cell in cells if "\n" in cell):
-            rows_inside = [line.split(separator) for line in rest if line.count(separator) >= width - 1]
-            has_numbers = any(is_number(cell.strip()) for row in rows_inside for cell in row)  # unlike prose
-            if (rows_inside and is_unpaired) or (has_numbers and separator in first):
+            inside = [line.split(separator) for line in rest if line.count(separator) >= width - 1]
+            # Prose has line breaks and commas too, but no numbers where the table has them.
+            fits = any(is_number(row[at].strip()) for row in inside if len(row) == width for at in numeric)
+            if (inside and is_unpaired) or (fits and separator in first):
                 raise ValueError(f"Row {number} opens a quote that swallows later rows. Close or remove it.")
 
 

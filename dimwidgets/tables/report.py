@@ -44,7 +44,8 @@ class Report:
         return f"Doubtful: {name!r} looks like {self.doubts[name]}, and {fate}."
 
     def __repr__(self) -> str:
-        lines = [f"{self.rows:,} rows, {len(self.used):,} columns used: {listing(self.used)}."]
+        columns = f"{len(self.used):,} column{'s' * (len(self.used) != 1)}"
+        lines = [f"{self.rows:,} rows, {columns} used: {listing(self.used)}."]
         lines += ["Read as a table of dissimilarities."] * self.is_dissimilarity
         roles = {"Label": self.label, "Names": self.names}
         lines += [f"{role}: {name!r}." for role, name in roles.items() if name]

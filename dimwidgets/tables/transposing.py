@@ -5,7 +5,7 @@ import numpy as np
 from dimwidgets.tables.codes import IDENTIFIER, with_codes
 from dimwidgets.tables.columns import typed_columns
 from dimwidgets.tables.files import Grid
-from dimwidgets.tables.layout import TOTAL
+from dimwidgets.tables.layout import CORNER, TOTAL
 from dimwidgets.tables.report import listing
 from dimwidgets.tables.table import Column, Table, distinct_names
 
@@ -30,5 +30,5 @@ def transposed(table: Table, decimal: str | None = None, file: Grid | None = Non
 
 
 def _is_sample(column: Column) -> bool:
-    has_values = column.kind == "number" or (column.kind == "extra" and column.doubt != IDENTIFIER)
-    return has_values and not TOTAL.fullmatch(column.name)
+    is_code = column.doubt == IDENTIFIER and (column.kind == "extra" or CORNER.fullmatch(column.name))
+    return column.kind in ("number", "extra") and not is_code and not TOTAL.fullmatch(column.name)

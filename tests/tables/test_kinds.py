@@ -11,6 +11,7 @@ import pytest
 from matplotlib.figure import Figure
 from PIL import Image
 from scipy import sparse
+from scipy.spatial.distance import pdist
 
 from dimwidgets import MDS, explore, plots
 from dimwidgets.datasets import as_dataset, read_table
@@ -30,7 +31,7 @@ BIRDS = pd.DataFrame(
 SAMPLES, GENES = [f"s{k}" for k in range(12)], [f"g{k}" for k in range(7)]
 COUNTS = pd.DataFrame(RANDOM.poisson(30, (12, 7)) * (RANDOM.random((12, 7)) > 0.2), SAMPLES, GENES)
 TEXTS = [
-    "A fine plot, 10 of 10,\nand, I say, fine acting",
+    "A fine plot, 10 of 10,\nand, 2, I say, fine acting",
     "Größe zählt",
     "很好看",
     "हिंदी फिल्म",
@@ -137,6 +138,10 @@ def test_samples_in_columns_may_have_a_row_of_labels_and_a_column_of_totals():
     np.testing.assert_array_equal(data.X, COUNTS)
     np.testing.assert_array_equal(data.table[GENES].iloc[data.table_rows], COUNTS)
     assert "Left out 'Total', 'about'" in str(data.report)
+    numbered = read_table(
+        csv(COUNTS.T.set_axis(range(7001, 7100, 15)), index=True, index_label="ID"), transpose=True
+    )
+    assert numbered.feature_names[:2] == ("7001", "7016")
     backwards = pd.Series(SAMPLES, SAMPLES)[::-1]
     assert list(as_dataset(COUNTS.T, backwards, transpose=True).y) == SAMPLES
 
@@ -157,6 +162,12 @@ def test_text_becomes_words_in_any_script(source):
     np.testing.assert_allclose(np.linalg.norm(data.X, axis=1), 1)
     assert list(data.extras["review"]) == list(data.table["review"].iloc[data.table_rows]) == TEXTS * 2
     assert data.names[0] == " ".join(TEXTS[0].split())
+
+
+def test_a_text_without_words_is_no_nearer_to_the_others_than_they_are_to_each_other():
+    data = as_dataset({"review": ["good film", "dull plot", "the :)", None]}, text="review", missing="impute")
+    np.testing.assert_allclose(pdist(data.X[:3]), np.sqrt(2))
+    assert data.X[:, data.feature_names.index("(no words)")].tolist() == [0, 0, 1, 1]
 
 
 def test_a_file_of_one_column_of_text_is_not_split_at_its_spaces():

@@ -9,7 +9,7 @@ import traitlets
 
 from dimwidgets.datasets import Column, Table
 from dimwidgets.drawing.colours import label_text
-from dimwidgets.tables.encoding import CATEGORICAL
+from dimwidgets.tables.encoding import CATEGORICAL, is_category
 from dimwidgets.tables.recipe import Recipe
 from dimwidgets.widgets.core import frontend
 
@@ -94,7 +94,7 @@ class Grid(Drawn):
 
 def _heading(recipe: Recipe, column: Column, role: str) -> dict[str, Any]:
     can_be = {
-        "feature": column.kind != "empty",
+        "feature": is_category(column.text) if column.kind in CATEGORICAL else column.kind != "empty",
         "text": column.kind in CATEGORICAL and np.mean(list(map(len, column.text[:1000]))) > SHORTEST_PROSE,
         "label": recipe.source.y is None and column.kind != "empty",
         "name": column.kind != "empty",
@@ -135,5 +135,5 @@ def _raw_row(recipe: Recipe, number: int, line: list[Any], places: list[int]) ->
 
 
 def _cut(cell: Any, longest: int = LONGEST) -> str:
-    text = label_text(cell)
+    text = label_text(cell).replace("\n", " ")
     return text if len(text) <= longest else text[: longest - 1] + "…"
