@@ -88,7 +88,7 @@ class Dataset:
         X -= X.mean(axis=0)
         X /= scales
         X[:, ~is_measured] = self.X[:, ~is_measured]
-        return replace(self, X=X)
+        return replace(self, X=X, totals=None)
 
     def logged(self) -> "Dataset":
         """A copy with the natural logarithm of every value: of 1 + x throughout, if any is 0."""

@@ -38,7 +38,7 @@ def _cells(series: "pd.Series[Any]") -> Array:
 def _typed(header: list[str], body: list["pd.Series[Any]"]) -> list[Column]:
     """pandas's categories are never numbers, whatever they look like."""
     named = zip(distinct_names(header), body, strict=True)
-    vectors = [vector_column(name, s.to_numpy()) if s.dtype == object else None for name, s in named]
+    vectors = [vector_column(name, s.to_numpy()) if s.dtype.kind == "O" else None for name, s in named]
     cells = [v.numbers if v else _cells(s) for v, s in zip(vectors, body, strict=True)]
     return [
         vector or (replace(c, kind="category") if c.kind == "number" and hasattr(s, "cat") else c)

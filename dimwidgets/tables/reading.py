@@ -92,9 +92,8 @@ def loaded(data: Any) -> Any:
         return annotated.h5ad_table(files.existing_file(path)) if path.suffix.lower() == ".h5ad" else data
     if annotated.is_anndata(data):
         return annotated.anndata_table(data)
-    return (
-        pictures.array_pictures(data) if hasattr(data, "__array__") and getattr(data, "ndim", 0) > 2 else data
-    )
+    is_stack = hasattr(data, "__array__") and getattr(data, "ndim", 0) > 2
+    return pictures.array_pictures(data) if is_stack else data
 
 
 def table_of(data: Any, y: Any = None, **reading: Any) -> Table:
@@ -158,13 +157,15 @@ def _relabelled(data: Dataset, y: Any, label: Key | None) -> Dataset:
             known = listing([data.label_name, *choices])
             raise ValueError(f"{data.title!r} has no {label!r} to label by; it has {known}.")
         y = pd.Series(np.squeeze(choices[str(label)]), name=label)
-        own = {name for name in data.encoded if name.startswith(f"{label} = ")} | {label} - set(data.extras)
+        levels = {name for name in data.encoded if name.startswith(f"{label} = ")}
+        own = levels if label in data.extras else {label}
         # Among the features, a label would give itself away in every map.
         if not all(kept := [name not in own for name in data.feature_names or ()]):
             if not (names := tuple(compress(data.feature_names or (), kept))):
                 raise ValueError(f"{label!r} is the only column of {data.title!r}, so it is no label.")
             report = data.report and replace(data.report, used=names, label=str(label))
             data = replace(data, X=data.X.compress(kept, axis=1), feature_names=names, report=report)
+            data = replace(data, encoded=data.encoded - own)
     if y is None:
         return data
     labels, gaps = (column := memory.column_of(y, len(data.X))).labels()

@@ -101,7 +101,7 @@ def test_a_rare_level_is_not_blown_up():
     np.testing.assert_array_equal(data.X[:, :3], pd.get_dummies(BIRDS["island"]))
     assert data.X[:, 3].std(ddof=1) == pytest.approx(1)
     assert list(data.extras["island"]) == list(BIRDS["island"])
-    assert as_dataset(data, label="island").feature_names == ("mass",)
+    assert as_dataset(data, label="island").standardized().feature_names == ("mass",)
 
 
 def test_a_gap_in_a_category_is_dropped_or_is_a_level_and_an_identifier_is_refused():

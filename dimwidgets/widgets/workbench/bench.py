@@ -52,12 +52,13 @@ class Workbench:
         self._maps = list(self._source.maps) if self._source else []
         self._method = None if method is None else self._enlist(in_order_of(data, method))
         self._metric: str | None = options.pop("metric") if isinstance(options.get("metric"), str) else None
+        """It goes to each method that has one. A list of metrics stays in `options`, to make a control."""
         if self._metric not in (None, "euclidean") or "metric" in options:
             self._method = self._method or "MDS"
             if not self._has_metric(self._method):
                 raise ValueError(f"{self._method} has no metric. MDS, SNE, t-SNE and UMAP have.")
         own_metric = parameters_of(method).get("metric") if not isinstance(method, type) else None
-        self._choices["metric"] = self._metric or own_metric
+        self._choices["metric"] = self._metric or own_metric  # the default scaling depends on it
         self._given = self._method, options
         if "standardize" in options:  # the method's own parameter, which a default must not overrule
             self._choices.setdefault("scaling", "none")
@@ -241,14 +242,10 @@ class Workbench:
         self._doubts = edits.doubts(recipe)
         method = self._method or ("MDS" if data.is_dissimilarity else "PCA")
         self._pickers["method"].value = method
-        origin = _origin(recipe, self._is_upload)
+        origin, chosen = _origin(recipe, self._is_upload), self._methods.get(method)
         if method in self._maps:
+            chosen = Description(method, Finished(data.maps[method]))
             origin = origin._replace(code=f"{origin.code}\nZ = data.maps[{method!r}]")
-        chosen = (
-            Description(method, Finished(data.maps[method]))
-            if method in self._maps
-            else self._methods[method]
-        )
         options: dict[str, Any] = {"method": chosen, "choices": (), "origin": origin}
         options |= {"metric": self._metric} if self._metric and self._has_metric(method) else {}
         explorer = Explorer(data, **options | self._settings)

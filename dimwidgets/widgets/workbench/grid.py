@@ -107,11 +107,8 @@ def _read_row(
     recipe: Recipe, table: Table, number: int, columns: list[Column], line: list[Any] | None
 ) -> dict[str, Any]:
     at = int(np.searchsorted(table.row_numbers, number))
-    roles = (
-        ["data", "header", "skipped"]
-        if recipe.source.last_grid and not recipe.reading.get("transpose")
-        else []
-    )
+    is_line = recipe.source.last_grid and not recipe.reading.get("transpose")
+    roles = ["data", "header", "skipped"] if is_line else []
     if number == table.header_row:
         return {"number": number, "role": "header", "roles": roles, "cells": [_cut(c.name) for c in columns]}
     if number in table.row_numbers[at : at + 1]:
