@@ -1,5 +1,6 @@
 """The rules for labels: which are classes, and which row each belongs to."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,12 @@ def matched(y: Any, X: Any) -> Any:
     # A count names no row of a table that was joined from several, and picks none from a longer Series.
     is_accidental = (y_counts and not X.index.is_unique) or (X_counts and len(y) != len(X))
     if y.index.is_unique and absent.empty and not is_accidental:
+        if y_counts or X_counts:  # as after pd.DataFrame(array), which drops the index of shuffled rows
+            warnings.warn(
+                "The labels' index is in another order than the rows', and they were matched by it. "
+                "If they are in the order of the rows already, give y.to_numpy().",
+                stacklevel=3,
+            )
         return y.loc[X.index]
     if y_counts or X_counts:
         return y

@@ -4,7 +4,7 @@
 search from call to call. `embedding` has a row for each of its rows. With `per_point=True`, a measure returns
 one value for each row. No measure holds an n × n array.
 
-A row that ties with the k-th nearest counts as one of the k, and no measure depends on the order of the rows.
+Rows that tie with the k-th nearest may take its place, and no measure depends on the order of the rows.
 """
 
 from collections.abc import Callable
@@ -134,14 +134,19 @@ def cohesion(X: Any, rows: Any, n_neighbors: int = 10, *, metric: str = "euclide
     data = Neighbours.of(X, metric)
     group = np.unique(np.arange(data.n_rows)[rows])
     check_number("The number of rows in the group", len(group), 2)
-    near = data.nearest(min(n_neighbors, data.most_neighbours))[0][group]
-    k = min(near.shape[1], len(group) - 1)  # a small group could not fill more places
-    is_inside = np.isin(near, group)
-    firsts, seconds = np.nonzero(is_inside)[0], np.searchsorted(group, near[is_inside])
-    links = sparse.coo_array((np.ones(len(firsts)), (firsts, seconds)), (len(group),) * 2)
-    sizes = np.bincount(sparse.csgraph.connected_components(links, directed=False)[1])
+    k, copies = min(n_neighbors, data.most_neighbours, len(group) - 1), data.copies
+    members = np.bincount(copies.groups[group], minlength=len(copies))
+    own = np.flatnonzero(members)
+    near = data.itself_and_nearest(n_neighbors)[0][own]
+    # Copies share their places, and a row is left out of its own.
+    itself = np.arange(near.shape[1]) == 0
+    inside = (members[near] - itself) / np.maximum(copies.counts[near] - itself, 1)
+    share = ((copies.taken(near, k + 1) - itself) * inside).sum(axis=1) @ members[own] / (k * len(group))
+    firsts, slots = np.nonzero(members[near])
+    links = sparse.coo_array((np.ones(len(firsts)), (firsts, np.searchsorted(own, near[firsts, slots]))))
+    sizes = np.bincount(sparse.csgraph.connected_components(links, directed=False)[1], members[own])
     pieces = int((sizes >= max(2, len(group) / 10)).sum())
-    return Cohesion(float(is_inside[:, :k].mean()), (len(group) - 1) / (data.n_rows - 1), pieces, k)
+    return Cohesion(float(share), (len(group) - 1) / (data.n_rows - 1), pieces, k)
 
 
 def scores(

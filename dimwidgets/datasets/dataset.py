@@ -1,11 +1,12 @@
 """The one type that shipped sets, generators and the user's own tables share."""
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy import sparse
 
 from dimwidgets.arrays import Array
 from dimwidgets.labels import are_classes
@@ -50,12 +51,22 @@ class Dataset:
     """Each row's sum over all the genes of an AnnData, of which `X` may hold only some."""
     maps: dict[str, Array] = field(default_factory=dict)
     """Finished maps that came with the data."""
+    gaps: dict[str, Array] = field(default_factory=dict)
+    """For each feature in which cells were filled in, a mask of those."""
+    is_graph: bool = False
+    """Whether the pairs that are known are those of near rows, as a sparse matrix gave them."""
 
     def __post_init__(self) -> None:
         if self.images is not None and (np.ndim(self.images) < 3 or self.images.shape[3:] not in ((), (3,))):
             raise ValueError(
                 f"images must be of shape (n, h, w) or (n, h, w, 3), not {np.shape(self.images)}."
             )
+
+    @property
+    def graph(self) -> Any:
+        """The known dissimilarities as a sparse matrix, which is how estimators take a neighbour graph."""
+        known = np.nonzero(~np.isnan(self.X))
+        return sparse.csr_array((self.X[known], known), self.X.shape)
 
     @property
     def can_be_scaled(self) -> bool:
@@ -145,6 +156,7 @@ class Dataset:
             table_rows=None if self.table_rows is None else self.table_rows[index],
             extras={key: values[index] for key, values in self.extras.items()},
             totals=None if self.totals is None else self.totals[index],
+            gaps={key: mask[index] for key, mask in self.gaps.items()},
             maps={key: embedding[index] for key, embedding in self.maps.items()},
         )
 

@@ -190,8 +190,8 @@ def products_to_squared(queries: Rows, rows: Rows, products: Array) -> None:
 
 @kernel
 def mark_listed(others: Array, lists: Array, n_rows: int, found: Array) -> None:
-    """Whether each row in a line of `others` is in the same line of `lists`."""
-    listed_by = np.full(n_rows, -1)
+    """Whether each row in a line of `others` is in the same line of `lists`, where -1 lists nobody."""
+    listed_by = np.full(n_rows + 1, -1)
     for i in range(len(others)):
         for slot in range(lists.shape[1]):
             listed_by[lists[i, slot]] = i

@@ -22,6 +22,7 @@ from dimwidgets.kernels.threads import over_blocks
 from dimwidgets.records.columns import Columns
 
 LARGEST = 100.0  # the effect of a column that is constant in each group, where the formula has no limit
+FEWEST_KNOWN = 5  # cells of a column with gaps, to speak for a group
 BLOCK_CELLS = 2**16
 
 
@@ -89,7 +90,7 @@ def _moments(table: Array, group: Array) -> tuple[Array, Array]:
         return np.array([known, total, np.einsum("ij,ij->j", cells, cells)])
 
     known, total, squares = np.sum(over_blocks(sums, len(group), max(64, BLOCK_CELLS // len(origin))), axis=0)
-    known = np.where(known, known, np.nan)
+    known = np.where(known >= min(FEWEST_KNOWN, len(group) / 2), known, np.nan)
     return origin + total / known, np.maximum(squares / known - (total / known) ** 2, 0)
 
 

@@ -108,8 +108,8 @@ def fit(estimator: Any, X: Array, y: Array | None) -> Fit:
             embedding = fitted.transform(X.copy()) if hasattr(estimator, "transform") else fitted
     marks_of_axes = ("components_", "eigenvectors_", "function")
     result = Fit(embedding, any(hasattr(last_step(estimator), name) for name in marks_of_axes), warned[:1])
-    if len(result.embedding) != len(X):
-        raise ValueError(f"The map has {len(result.embedding):,} rows, and the data has {len(X):,}.")
+    if len(result.embedding) != X.shape[0]:
+        raise ValueError(f"The map has {len(result.embedding):,} rows, and the data has {X.shape[0]:,}.")
     return result
 
 

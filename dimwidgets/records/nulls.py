@@ -7,6 +7,7 @@ from dimwidgets.arrays import Array
 from dimwidgets.datasets import Dataset
 from dimwidgets.kernels.threads import serial_blas
 from dimwidgets.methods.axes import principal_axes
+from dimwidgets.methods.base.metrics import OF_DIRECTIONS
 from dimwidgets.methods.mds.classical import classical_map
 from dimwidgets.methods.mds.pairs import Pairs
 from dimwidgets.methods.neighbours import Neighbours
@@ -18,7 +19,11 @@ def shuffled(data: Dataset, metric: str, random: np.random.Generator) -> Array:
     """Each column, or all distances, in random order: the same values, and no relation between them."""
     if data.is_dissimilarity:
         return np.asarray(squareform(random.permutation(squareform(data.X, checks=False))))
-    return random.permuted(data.X, axis=0)
+    X = random.permuted(data.X, axis=0)
+    if metric in OF_DIRECTIONS:  # shuffling may leave a row with none
+        is_flat = np.ptp(X, axis=1) == 0
+        X[is_flat] = random.choice(X[~is_flat], is_flat.sum())
+    return X
 
 
 def gaussian(data: Dataset, metric: str, random: np.random.Generator) -> Array:

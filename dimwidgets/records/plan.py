@@ -232,7 +232,8 @@ class Plan(Setup):
                 )
                 yield f"{name} = {f'Z_{given}' if given > 1 else 'Z'}  # {remark}"
             elif not run.null:
-                yield f"{name} = {_fitting(script, run.estimator(shot.stop), shot.stop)}"
+                rows = "data.graph" if self.subject.data.is_graph else "data.X"
+                yield f"{name} = {_fitting(script, run.estimator(shot.stop), shot.stop, rows)}"
             if (turn := getattr(frame, "turn", None)) is not None:
                 part = f"{name}[:, :{len(turn)}]"
                 yield f"{part} = {part} @ {turn.tolist()}  # turned to face as on screen"
@@ -251,16 +252,16 @@ def _held_by_copies(run: Run, frame: Frame) -> str:
     return f"{words} held to {used:.3g}, as only {len(source.copies):,} rows differ" if is_held else ""
 
 
-def _fitting(script: Script, estimator: Any, stop: int) -> str:
+def _fitting(script: Script, estimator: Any, stop: int, X: str) -> str:
     if isinstance(estimator, Function):
-        rows = Name("X" if isinstance(estimator, GeneratorFunction) else "data.X.copy()")
+        rows = Name("X" if isinstance(estimator, GeneratorFunction) else f"{X}.copy()")
         call = script.call(script.literal(estimator.function), rows, **estimator.keywords)
         if not isinstance(estimator, GeneratorFunction):
             return call
         player = script.imported("dimwidgets.widgets", "Player")
         return f"{player}(lambda X: {call}, data, max_iter={stop}).run().frame.embedding"
-    arguments = "data.X, data.y" if fits.needs_labels(estimator) else "data.X"
+    arguments = f"{X}, data.y" if fits.needs_labels(estimator) else X
     if hasattr(estimator, "fit_transform"):
         return f"{script.literal(estimator)}.fit_transform({arguments})"
     fitted = f"{script.literal(estimator)}.fit({arguments})"
-    return f"{fitted}.transform(data.X)" if hasattr(estimator, "transform") else fitted
+    return f"{fitted}.transform({X})" if hasattr(estimator, "transform") else fitted

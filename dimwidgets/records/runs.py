@@ -125,7 +125,7 @@ class Run:
             return fits.Fit(self.subject.pick(estimator.embedding))
         if (split := self.split) is not None:
             return Projection(estimator.fit(*split.training), split)
-        return fits.fit(estimator, data.X, data.y)
+        return fits.fit(estimator, self.subject.given, data.y)
 
     def _prepared(self, estimator: Any) -> Any:
         """The data in a form that remembers its distances, so that a slider does not repeat the search."""

@@ -124,7 +124,7 @@ def _table(subject: Subject, group: Array, names: Sequence[str]) -> dict[str, li
     table |= {"name": [data.names[row] for row in group]} if data.names else {}
     identifiers = data.report.identifiers if data.report else ()
     for name in dict.fromkeys([*identifiers, *names]):
-        values = columns[name][group]
+        values = (columns.written[name] if name in columns.written else columns[name])[group]
         cells = np.where(pd.isna(values), "", values.astype(object))
         table[f"{name} (yours)" if name in table else name] = list(map(_cell, cells))
     return table

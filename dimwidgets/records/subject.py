@@ -72,15 +72,26 @@ class Subject:
 
     def among(self, rows: Any) -> Array:
         """Which of these rows are meant by positions in the user's table, or by a mask over it."""
-        rows = np.asarray(rows)
-        return np.flatnonzero(np.isin(self.rows, np.flatnonzero(rows) if rows.dtype == bool else rows))
+        rows = pd.Series(rows if isinstance(rows, pd.Series) else list(rows) if np.iterable(rows) else [rows])
+        if rows.dtype.kind == "b":
+            places = {self._n_table: self._read, self.n_whole: self._picked, self.n_rows: np.s_[:]}
+            if len(rows) not in places:
+                raise ValueError(f"A mask needs {self._n_table:,} values, one a row, not {len(rows):,}.")
+            return np.flatnonzero(rows.to_numpy(bool, na_value=False)[places[len(rows)]])
+        numbers = pd.to_numeric(rows, errors="coerce")
+        if (wrong := rows[~(numbers % 1 == 0) | (numbers < 0)]).size:
+            raise ValueError(
+                f"Give rows as positions from 0, or as a mask, and not as {wrong.tolist()[0]!r}."
+            )
+        return np.flatnonzero(np.isin(self.rows, numbers))
 
     def table(self) -> tuple[pd.DataFrame, Array]:
         """The user's table with all its columns, and the line of it that each row comes from."""
         data, columns = self.data, self.columns
         if data.table is None or data.table_rows is None:
             names = {"name": data.names} if data.names and "name" not in columns.names() else {}
-            table = pd.DataFrame(names | {name: columns[name] for name in columns.names()}, self.rows)
+            table = pd.DataFrame(names | {name: columns[name] for name in columns.names()})
+            table.index = pd.Index(self.rows, name="row")
             return table, np.arange(self.n_rows)
         if data.y is None or data.label_name in distinct_names(list(data.table.columns)):
             return data.table, data.table_rows
@@ -99,9 +110,18 @@ class Subject:
         codes, names = pd.factorize(self.data.y)
         return codes if 1 < len(names) < self.n_rows and codes.min() >= 0 else None
 
+    @property
+    def given(self) -> Any:
+        """The rows as an estimator gets them."""
+        return self.data.graph if self.data.is_graph else self.data.X
+
+    @cached_property
+    def most_neighbours(self) -> int:
+        return int((self.data.X >= 0).sum(axis=1).min() if self.data.is_graph else self.n_rows) - 1
+
     def neighbours(self, metric: str = "euclidean") -> Neighbours:
         metric = "precomputed" if self.data.is_dissimilarity else metric
-        return self.kept(("neighbours", metric), lambda: Neighbours(self.data.X, metric))
+        return self.kept(("neighbours", metric), lambda: Neighbours(self.given, metric))
 
     def null(self, name: str, metric: str) -> "Subject":
         """As many rows without clusters; see `NULLS`."""

@@ -13,6 +13,7 @@ IDENTIFIER, CLASS_CODE, YEARS = "an identifier", "a class code", "a few repeated
 INDEX_NAME = re.compile(r"(?i)#|n°|n[or]\.?|index|idx|row.?(number|names?)?|obs|sample|case|unnamed: .*|\.+1")
 ID_NAME = re.compile(r"(?i:(.*[\W_])?id([\W_]*(no|nr|num|number|code)\.?)?)|.*[a-z](Id|ID)")
 DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|datetime|timestamp)($|[\W_])")
+AMOUNT = re.compile(r"(?i)(^|[\W_])(per|n|no|num|number|count|total)[\W_]+\w|/")  # as in "stems per plot"
 TELLING_WORDS = {  # a heading that ends in one of these bears out what the values suggest
     IDENTIFIER: r"(code|key|identifier|record|sample|subject|patient|station|site|plot)(.(no|number))?",
     CLASS_CODE: "code|class|type|kind|label|target|category|cluster|group|species|variety|batch|outcome",
@@ -43,7 +44,9 @@ def with_codes(columns: list[Column], headings: list[str]) -> list[Column]:
             steps = np.diff(np.unique(values))
             stands_out = not is_survey or (is_last and 2 * (len(steps) + 1) < usual)
             is_code = stands_out and (steps.mean() < 2 or np.ptp(steps) == 0)
-            is_named = re.search(rf"(?i)(^|[\W_])({TELLING_WORDS[doubt]})$", heading)
+            is_named = re.search(rf"(?i)(^|[\W_])({TELLING_WORDS[doubt]})$", heading) and not AMOUNT.search(
+                heading
+            )
             is_out = len(numbers) > 2 and (is_named or (not heading and (at == 0 or is_last)))
             if is_named or {IDENTIFIER: is_serial, CLASS_CODE: is_code, YEARS: True}[doubt]:
                 columns[at] = replace(column, kind="extra" if is_out else "number", doubt=doubt)

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,9 @@ def is_graph(data: Any) -> bool:
     """Whether a sparse matrix holds distances to near rows, so that absent pairs are unknown and not 0."""
     if not sparse.issparse(data) or data.shape != (data.shape[0],) * 2 or data.diagonal().any():
         return False
-    return bool(data.min() >= 0 and len(np.unique(data.tocsr().data)) > 2)
+    graph = sparse.csr_array(data, dtype=float)
+    is_symmetric_where_known = (abs(graph - graph.T) * graph * graph.T).max() <= 1e-5 * graph.max() ** 3
+    return bool(graph.min() >= 0 and len(np.unique(graph.data)) > 2 and is_symmetric_where_known)
 
 
 def mirrored(X: Array) -> Array:
@@ -106,6 +108,9 @@ def unfolded(heading: list[Any], rows: Rows, has_count: bool = False) -> tuple[l
     names, is_upper = [line[0] for line in lines], steps == {-1}
     has_diagonal = len({any_number(line[0 if is_upper else -1]) for line in lines}) == 1
     is_named = heads(top, lines) or all(map(is_word, names))
+    sites, rest = (np.array(list(map(any_number, each))) for each in (names, chain(*(v[1:] for v in lines))))
+    are_numbered = len(set(sites)) == len(sites) and not (sites % 1).any()
+    is_named |= are_numbered and bool(np.mean(rest % 1 > 0) > 0.7)
     is_named |= has_count and (min(map(len, lines)) > 1 or not has_diagonal)
     values = [[cell for cell in line[is_named:] if cell not in ("x", "X")] for line in lines]  # a diagonal
     site = top[-1 if is_upper else -len(names)] if len(top) >= len(names) else ""  # one without a line?

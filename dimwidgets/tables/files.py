@@ -26,6 +26,7 @@ MAX_FILE_BYTES = 200_000_000  # also after unpacking, for xlsx and npz
 MAX_FILE_CELLS, MAX_FILE_ROWS, MAX_FILE_COLUMNS = 20_000_000, 2_000_000, 500_000
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "iso8859-2"]
 ENCODINGS += ["koi8-r", "euc-jp", "gb18030", "big5", *map("cp{}".format, (874, 932, 949, *range(1250, 1258)))]
+ACCENTED = re.compile(rb"(?<![^\s,;])[^\s,;\x80-\xff]*+[\x80-\xff][^\s,;]*")  # a word beyond ASCII
 SEPARATORS = "\t;|, "  # each is likelier than the one before to stand inside a value
 PROSE_OR_VECTOR = re.compile(r'"?\[.*|(?=.*[^\W\d] [^\W\d])[^\t;|]*')
 DECODED = "Decoded the file as"
@@ -125,7 +126,9 @@ def text_grid(content: bytes, title: str, encoding: str | None, separator: str |
 
     if separator is not None and len(separator) != 1:
         raise ValueError(f"separator must be one character, not {separator!r}.")
-    encoding = encoding or detect(content, max_bytes=len(content), include_encodings=ENCODINGS)["encoding"]
+    if not encoding:  # among a table's numbers, the few words that tell the code page would be drowned
+        words = content if b"\0" in content else b" ".join(dict.fromkeys(ACCENTED.findall(content)))
+        encoding = detect(words, max_bytes=len(words) + 1, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise ValueError("The file is not text. Save the table as CSV, TSV, xlsx, Parquet, npy or npz.")
     try:

@@ -10,10 +10,9 @@ import pandas as pd
 from scipy import sparse
 
 from dimwidgets.arrays import Array
-from dimwidgets.methods.base.dissimilarities import as_dissimilarities
 from dimwidgets.tables.codes import with_codes
 from dimwidgets.tables.columns import typed_columns
-from dimwidgets.tables.distances import is_graph, with_sites
+from dimwidgets.tables.distances import with_sites
 from dimwidgets.tables.report import listing
 from dimwidgets.tables.table import Column, Table, distinct_names
 from dimwidgets.tables.vectors import vector_column
@@ -84,7 +83,6 @@ def as_matrix(data: Any) -> Array:
         raise ValueError(f"The data must be rows and columns ({kinds}), not {type(data).__name__}.")
     check_cells(data)
     data = np.ma.filled(data.astype(float), np.nan) if np.ma.isMaskedArray(data) else data
-    data = as_dissimilarities(data, allow_graph=True) if is_graph(data) else data
     try:
         X = np.asarray(data.toarray() if sparse.issparse(data) else data)
     except ValueError as error:

@@ -14,8 +14,9 @@ import pandas as pd
 from dimwidgets.datasets.catalogue import CATALOGUE, load
 from dimwidgets.datasets.dataset import Dataset
 from dimwidgets.labels import matched
+from dimwidgets.methods.base.dissimilarities import as_dissimilarities
 from dimwidgets.tables import annotated, files, layout, memory, pictures
-from dimwidgets.tables.distances import looks_like_distances, mirrored
+from dimwidgets.tables.distances import is_graph, looks_like_distances, mirrored
 from dimwidgets.tables.parquet import parquet_table
 from dimwidgets.tables.report import listing
 from dimwidgets.tables.roles import Key, to_dataset
@@ -84,8 +85,12 @@ def is_file(data: Any) -> bool:
     return isinstance(data, str | os.PathLike | bytes | bytearray | memoryview) or hasattr(data, "read")
 
 
-def loaded(data: Any) -> Any:
-    """Pictures as a Dataset, an AnnData or its file as a Table, and anything else as it is."""
+def loaded(data: Any, options: dict[str, Any]) -> Any:
+    """Pictures or a graph as a Dataset, an AnnData or its file as a Table, and anything else as it is."""
+    if options.get("dissimilarity") is not False and is_graph(data):
+        memory.check_cells(data)
+        options.pop("dissimilarity", None)
+        return Dataset(as_dissimilarities(data, allow_graph=True), is_dissimilarity=True, is_graph=True)
     if isinstance(data, str | os.PathLike) and not is_name(data):
         if (path := Path(data).expanduser()).is_dir():
             return pictures.folder_pictures(path)
@@ -123,7 +128,7 @@ def as_dataset(
         raise ValueError("Give the labels as y or name their column with label, but not both.")
     if is_name(data):
         data, options = load(data, **options), {}
-    given, data = data, loaded(data)
+    given, data = data, loaded(data, options)
     if isinstance(data, Dataset):
         if options:
             raise ValueError(f"{next(iter(options))}= applies to a file or a table, not to {data!r}.")

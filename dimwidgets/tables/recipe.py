@@ -42,8 +42,8 @@ MOST_GUESSED_CLASSES = 60
 class Source:
     """What the user gave. A name, a Dataset or pictures are ready; anything else has a `table`."""
 
-    def __init__(self, data: Any, y: Any = None, filename: str | None = None) -> None:
-        self.data, self.y = loaded(data), y
+    def __init__(self, data: Any, y: Any, choices: dict[str, Any], filename: str | None = None) -> None:
+        self.data, self.y = loaded(data, choices), y
         self.is_ready = is_name(data) or isinstance(self.data, Dataset)
         self.is_file = not self.is_ready and is_file(self.data)
         self.maps = self.data.maps if isinstance(self.data, Table | Dataset) else {}

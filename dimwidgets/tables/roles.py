@@ -83,11 +83,13 @@ def to_dataset(
         doubts={column.name: column.doubt for column in table.columns if column.doubt and column in unasked},
         identifiers=tuple(column.name for column in extras if column not in taken and _identifies(column)),
     )
-    values = {c.name: (c.numbers if c.kind in ("number", "extra") else c.text)[keep] for c in extras}
+    values = {c.name: (c.quantities() if c.kind in ("number", "extra") else c.text)[keep] for c in extras}
     y, own_names = None if y is None else y[keep], None if names is None else tuple(names[keep])
     data = Dataset(X, y, None if dissimilarity else features, own_names, title=table.title, report=report)
     data = replace(data, table=table.as_frame(), table_rows=np.flatnonzero(keep))
     data = replace(data, encoded=frozenset(encoded), maps={key: Z[keep] for key, Z in table.maps.items()})
+    filled = {c.name: mask[keep] for c, mask in gaps.items() if c not in expanded and mask[keep].any()}
+    data = replace(data, gaps={} if dissimilarity else filled)
     if table.totals is not None and all(column.kind == "number" for column in used):
         data = replace(data, totals=table.totals[keep], has_one_unit=True)
     elif [column.kind for column in used] == ["vector"]:

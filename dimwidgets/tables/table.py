@@ -41,6 +41,20 @@ class Column:
         is_plain = self.kind not in ("text", "vector", "empty") and not self.ambiguity
         if not is_plain or (self.kind != "number" and not self._is_only_numbers(np.isnan(self.numbers))):
             return self.text
+        if self.cells.dtype != object or not (self.note or np.isnan(self.numbers).any()):
+            return self.quantities()
+        is_lost = [
+            FLAG.search(t) or (np.isnan(x) and not is_gap(t))
+            for t, x in zip(self.text, self.numbers, strict=True)
+        ]
+        return (
+            np.where(list(map(bool, is_lost)), self.text, self.numbers) if any(is_lost) else self.quantities()
+        )
+
+    def quantities(self) -> Array:
+        """The numbers, as truth values or whole numbers if that is what they were."""
+        if self.cells.dtype == bool:
+            return self.cells
         is_whole = not (self.numbers % 1).any() and np.abs(self.numbers).max() < 2**53
         return self.numbers.astype(np.int64) if is_whole else self.numbers
 
@@ -98,7 +112,9 @@ class Table:
         """Every column, with numbers as numbers and all else as written."""
         if self.frame is not None:
             return self.frame
-        return pd.DataFrame({c.name: c.values() for c in self.columns}, self.positions, copy=False)
+        return pd.DataFrame(
+            {c.name: c.values() for c in self.columns}, pd.Index(self.positions, name="row"), copy=False
+        )
 
     def find(self, keys: Any) -> list[Column]:
         """One column or several, by name in any letter case, or by position from 0."""

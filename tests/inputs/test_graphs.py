@@ -8,7 +8,6 @@ from sklearn.neighbors import KNeighborsTransformer, kneighbors_graph
 from sklearn.pipeline import make_pipeline
 
 from dimwidgets import MDS, TSNE, explore, quality
-from dimwidgets.widgets import MDSExplorer
 from tests.inputs.cases import NEIGHBOURLY, X, Y, agreement, each, make
 
 CLOUD = np.random.default_rng(0).normal(size=(150, 3)) * [1, 1, 0.3]
@@ -57,8 +56,13 @@ def test_refusals(method, graph, message):
         method.set_params(metric="precomputed").fit(graph)
 
 
-@pytest.mark.parametrize("opening", [explore, MDSExplorer])
-def test_an_explorer_does_not_take_absent_pairs_for_zeros(opening):
-    view = opening(GRAPH).run()
-    assert view.data.is_dissimilarity
+@pytest.mark.parametrize("method", [None, "t-SNE", "UMAP"])
+def test_an_explorer_does_not_take_absent_pairs_for_zeros(method):
+    view = explore(GRAPH, method=method).run()
     assert quality.trustworthiness(CLOUD, view.frame.embedding) > 0.9
+    exec(view.code(), names := {"X": GRAPH})
+    assert_array_equal(names["embedding"], view.frame.embedding)
+
+
+def test_a_square_sparse_table_can_be_declared_to_hold_features():
+    assert_array_equal(explore(GRAPH, dissimilarity=False, scaling="none").data.X, GRAPH.toarray())

@@ -83,6 +83,20 @@ def test_a_rotation_scores_one(survey, precision):
         assert list(found.values()) == pytest.approx([1, 1, 1, 1], abs=1e-6)
 
 
+def test_ties_fill_only_the_places_that_nearer_rows_leave():
+    X = np.repeat(np.eye(50), 7, axis=0)  # six copies, and then everyone is equally far
+    scattered = np.random.default_rng(0).normal(size=(350, 2))
+    assert quality.neighbour_recall(X, scattered) == pytest.approx(0.4, abs=0.03)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_copies_share_their_places_in_a_groups_cohesion(seed):
+    X = np.repeat([[0], [1], [50]], [200, 20, 80], axis=0)
+    order = np.random.default_rng(seed).permutation(300)
+    assert quality.cohesion(X[order], order < 100).share == pytest.approx(99 / 199)
+    assert quality.cohesion(X[order], order < 220)[::2] == (1, 1)
+
+
 def test_even_when_all_distances_are_equal():
     assert set(quality.scores(np.eye(30), PCA().fit_transform(np.eye(30))).values()) == {1}
 

@@ -210,3 +210,55 @@ def test_scores_and_nulls_follow_the_metric(explorer):
     view = explorer(counts - 1.0, max_iter=5)
     view.controls["metric"].value = "braycurtis"
     assert "has negative values" in view.run().scene().caption
+
+
+def test_the_groups_and_the_colours_outlast_a_change_of_method():
+    view = opened()
+    view.pinned, view.controls["colour"].value = range(80, 90), "site"
+    view.controls["method"].value = "MDS"
+    view.controls["scaling"].value = "none"
+    assert (view.selected.tolist(), view.pinned.tolist()) == (GROUP.tolist(), list(range(80, 90)))
+    assert colours(view).title == "site"
+
+
+def test_rows_are_positions_or_a_mask_and_nothing_else():
+    view = opened()
+    for rows in (
+        {4, 5},
+        pd.Series([None] * 4 + [True] * 2 + [False] * 114, dtype="boolean"),
+        view.table().row.isin([4, 5]),
+    ):
+        view.selected = rows
+        assert view.selected.tolist() == [4, 5]
+    for rows, message in [(["t4"], "not as 't4'"), ([-1], "not as -1"), ([True] * 10, "needs 120 values")]:
+        with pytest.raises(ValueError, match=message):
+            view.selected = rows
+
+
+def test_cells_that_were_filled_in_or_are_mostly_missing_do_not_speak():
+    table = KEPT.assign(rare=np.where(np.arange(119) < 14, np.nan, 9 * (np.arange(119) == 14) + KEPT.noise))
+    table.iloc[:8, table.columns.get_loc("width")] = np.nan
+    view = explore(table, missing="impute", exclude="rare")
+    ranking = view.contrast(range(15))
+    assert ranking.group["width"] == pytest.approx(table.width[:15].mean())
+    assert "rare" not in ranking.index
+
+
+def test_dates_truth_values_and_names_keep_their_meaning():
+    table = KEPT.assign(day=pd.date_range("2020", periods=119), wet=np.arange(119) < 31)
+    view = explore(table, features=["mass", "width"], colour="day")
+    assert colours(view).names == ("2020-01", "2020-02", "2020-03", "2020-04")
+    assert view.contrast(range(31)).level[["day", "wet"]].tolist() == ["2020-01", "True"]
+    view.controls["colour"].value = "row names"
+    assert len(colours(view).names) == 119
+
+
+def test_a_mapped_text_is_told_apart_by_its_words():
+    view = explore(TABLE, text="note")
+    assert view.contrast(GROUP[:20]).index[0] == "dry"
+
+
+def test_the_shuffled_null_has_no_row_without_a_direction():
+    counts = random.poisson(0.4, (60, 6))
+    view = TSNEExplorer(counts[counts.any(axis=1)], metric="cosine", max_iter=5, check=True).run()
+    assert len(view.frame.frames) == 5

@@ -12,6 +12,7 @@ from dimwidgets.methods.base.rounding import without_rounding
 
 OF_PRESENCE = ("dice", "jaccard", "rogerstanimoto", "russellrao", "sokalsneath", "yule")
 OF_AMOUNTS = ("braycurtis", "jensenshannon")
+OF_DIRECTIONS = ("cosine", "correlation", "jensenshannon")
 OF_ANY_NUMBERS = ("canberra", "chebyshev", "correlation", "cosine", "hamming", "mahalanobis", "manhattan")
 SYNONYMS = {"cityblock": "manhattan", "minkowski": "euclidean"}
 METRICS = ("euclidean", *sorted([*OF_PRESENCE, *OF_AMOUNTS, *OF_ANY_NUMBERS, "seuclidean", "sqeuclidean"]))
@@ -58,7 +59,7 @@ def prepare(table: Array, metric: str) -> Array:
             f"The {metric} metric compares counts or amounts, and row {row} has {table.min():.3g} in column "
             f"{column}. Negative values come from standardising, for one: give the table as it was measured."
         )
-    if metric in ("cosine", "correlation", "jensenshannon"):
+    if metric in OF_DIRECTIONS:
         is_blank = ~np.ptp(table, axis=1).astype(bool) if metric == "correlation" else ~table.any(axis=1)
         if (blank := np.flatnonzero(is_blank)).size:
             raise ValueError(

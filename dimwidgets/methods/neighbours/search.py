@@ -139,17 +139,27 @@ class Neighbours:
         return self.copies.expand(*self.distinct.query(X_new, int(k)), int(k))
 
     def are_near(self, rows: Array, others: Array) -> Array:
-        """Whether each of the k rows in a row's line of `others` is among its k nearest, or ties with one."""
+        """Whether each of the k rows in a row's line of `others` can be one of its k nearest.
+
+        Rows that tie with the k-th can, but only as many as the nearer rows leave places for.
+        """
         k, groups = others.shape[1], self.copies.groups
         self.check_count(k)
         near, squared = (part[groups[rows]] for part in self.itself_and_nearest(k + 1))
-        is_within = self.copies.taken(near, k + 1) > 0
-        reach = np.where(is_within, squared, 0).max(axis=1, keepdims=True) * (1 + TIE) + self.rounding
-        found = np.empty(others.shape, bool)
-        mark_listed(groups[others], np.where(squared <= reach, near, near[:, :1]), len(self.copies), found)
-        tied = np.flatnonzero(squared[:, -1:] <= reach)  # there may be more ties than the search has listed
-        found[tied] = self.distinct.squared_to_own(near[tied, 0], groups[others[tied]]) <= reach[tied]
-        return found
+        others, taken = groups[others], self.copies.taken(near, k + 1)
+        last = np.where(taken > 0, squared, 0).max(axis=1, keepdims=True)
+        slack = last * TIE + self.rounding
+
+        def are_listed(is_wanted: Array) -> Array:
+            found = np.empty(others.shape, bool)
+            mark_listed(others, np.where(is_wanted, near, np.int32(-1)), len(self.copies), found)
+            return found
+
+        is_nearer, found = are_listed(squared < last - slack), are_listed(squared <= last + slack)
+        more = np.flatnonzero(squared[:, -1:] <= last + slack)  # the search may not have listed all ties
+        found[more] = self.distinct.squared_to_own(near[more, 0], others[more]) <= (last + slack)[more]
+        places = np.where(squared < last - slack, 0, taken).sum(axis=1, keepdims=True)
+        return np.asarray(is_nearer | (found & ((found & ~is_nearer).cumsum(axis=1) <= places)))
 
     def squared_distances(self, rows: Array, others: Array | None = None) -> Array:
         """From each of a few `rows` to each of `others` (by default all), in units, to about four digits."""

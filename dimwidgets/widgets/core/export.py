@@ -17,6 +17,7 @@ from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
+from dimwidgets.arrays import Array
 from dimwidgets.drawing.render import figure, map_figure
 from dimwidgets.drawing.scene import Scene
 from dimwidgets.methods.base.inputs import check_number
@@ -51,7 +52,7 @@ def as_bytes(view: Any, suffix: str, **layout: Any) -> bytes:
         case "map.pdf":
             return picture(view.scene(), "pdf", map_only=True)
         case "selection.csv":
-            return spreadsheet(_with_index(view.selection()))
+            return spreadsheet(_with_rows(view.selection(), view.selected))
     raise ValueError(f"Cannot save as {suffix!r}: end the file's name in .{', .'.join(FORMATS)}.")
 
 
@@ -121,7 +122,9 @@ def workbook(table: pd.DataFrame) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
-    table = table if table.index.equals(pd.RangeIndex(len(table))) else _with_index(table)
+    table = (
+        table if table.index.equals(pd.RangeIndex(len(table))) else table.reset_index(allow_duplicates=True)
+    )
     if len(table) >= 2**20 or table.shape[1] > 2**14:
         raise ValueError(
             f"A sheet holds {2**20:,} rows and {2**14:,} columns, and this table has more. Save as CSV."
@@ -146,10 +149,11 @@ def workbook(table: pd.DataFrame) -> bytes:
     return file.getvalue()
 
 
-def _with_index(table: pd.DataFrame) -> pd.DataFrame:
-    """The index as a first column, since it says which rows these are."""
-    named = table if any(table.index.names) or table.index.nlevels > 1 else table.rename_axis("row")
-    return named.reset_index(allow_duplicates=True)
+def _with_rows(table: pd.DataFrame, positions: Array) -> pd.DataFrame:
+    """With `row` first, as in the table of coordinates, and then the index if it says anything else."""
+    if not table.index.equals(pd.Index(positions)):
+        table = table.reset_index(allow_duplicates=True)
+    return table.set_axis(pd.Index(positions, name="row")).reset_index(allow_duplicates=True)
 
 
 def _messages(scenes: list[Scene]) -> str:

@@ -52,8 +52,12 @@ def _colour_options(subject: Subject) -> dict[str, str]:
 def _resolve(control: Control, subject: Subject, wanted: Any) -> str:
     """The option for a column's name or a feature's position. A column that the list lacks joins it."""
     names = subject.columns.names()
-    positions = {position: name for name, position in subject.columns.features.items()}
-    name = positions.get(int(wanted), str(wanted)) if isinstance(wanted, Integral) else str(wanted)
+    positions = subject.columns.positions
+    name = (
+        positions.get(int(wanted), str(wanted))
+        if isinstance(wanted, Integral)
+        else " ".join(str(wanted).split())
+    )
     if column_of(subject, colour := colour_for(subject, name)) is None:
         hint = "".join(f" Did you mean {close!r}?" for close in get_close_matches(name, names, 1))
         raise ValueError(f"There is no column {wanted!r} to colour by.{hint} There are {listing(names)}.")

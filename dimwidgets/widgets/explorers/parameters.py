@@ -50,16 +50,16 @@ def auto_or(*numbers: float) -> Callable[[str, Any], Control]:
 
 def _perplexity(wanted: float | None, subject: Subject, opening: Mapping[str, Any]) -> Limit:
     """A row cannot have more neighbours than there are other rows."""
-    default, first = default_perplexity(subject.n_rows), opening["perplexity"] or 2
+    default, first = default_perplexity(subject.most_neighbours + 1), opening["perplexity"] or 2
     least = 1 if min(default, first) < 2 else 2
-    most = max(least, min(subject.n_rows - 1, max(MOST_NEIGHBOURS, first)))
+    most = max(least, min(subject.most_neighbours, max(MOST_NEIGHBOURS, first)))
     if wanted is None or wanted > 1.05 * most:  # the slider rounds to two digits, so allow a little over
         return Limit(default, (least, most), f"perplexity {wanted:g} needs more rows" if wanted else "")
     return Limit(min(max(wanted, least), most), (least, most))
 
 
 def _n_neighbors(wanted: int, subject: Subject, opening: Mapping[str, Any]) -> Limit:
-    most = max(2, min(subject.n_rows - 1, max(MOST_NEIGHBOURS, opening["n_neighbors"])))
+    most = max(2, min(subject.most_neighbours, max(MOST_NEIGHBOURS, opening["n_neighbors"])))
     why = f"{wanted} neighbours need more rows" if wanted > most else ""
     return Limit(min(wanted, most), (min(2, wanted), most), why)
 

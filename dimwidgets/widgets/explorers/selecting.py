@@ -65,6 +65,15 @@ class Selecting(Playback):
             raise ValueError("No row of the map is left to contrast the group with.")
         return contrast_of(subject).between(group, rest)
 
+    def look_as(self, other: "Selecting") -> None:
+        """Take over the groups of another view of the same table, and its colours if that column is here."""
+        with self.adjusting():
+            self.selected, self.pinned = other.selected, other.pinned
+            if (colour := other["colour"]) in dict(
+                self.controls["colour"].options
+            ).values() and colour != "none":
+                self.open_with({"colour": colour})
+
     def lassoed(self, rows: list[int]) -> None:
         """The browser may still have been showing other data, with more rows."""
         known = np.arange(self.chooser.subject.n_rows)

@@ -59,7 +59,7 @@ class Workbench:
         self.error: Exception | None = None
         """Why there is no map. The widget shows it, and `run` raises it."""
         self._choices = {name: options.pop(name) for name in (*READING, *ROLES, "scaling") if name in options}
-        self._source = None if data is None else Source(data, y, options.pop("filename", None))
+        self._source = None if data is None else Source(data, y, self._choices, options.pop("filename", None))
         self._methods: dict[str, Any] = {name: name for name in METHODS}
         self._maps = list(self._source.maps) if self._source else []
         self._method = None if method is None else self._enlist(in_order_of(data, method))
@@ -77,6 +77,7 @@ class Workbench:
         self._settings = options
         self._explorer: Explorer | None = None
         self._recipe: Recipe | None = None
+        self._opened_with: str | None = None
         self._is_upload = False
         self._lines: list[str] = []
         self._doubts: list[dict[str, Any]] = []
@@ -219,13 +220,12 @@ class Workbench:
             self._show(None)
             self._recipe = None
             path, filename = control.file()
-            self._source, self._is_upload = Source(path, filename=filename), True
+            self._source, self._is_upload = Source(path, None, self._choices, filename), True
         elif name == "method":
             if self._explorer and (metric := self._explorer.choices().get("metric")):
                 self._metric = None if metric == "euclidean" else metric
             self._method = control.value
             self._settings = self._given[1] if control.value == self._given[0] else {}
-            self._show(None)
         else:
             return self._change(dict.fromkeys(UNDOES.get(name, ())) | {name: pickers.chosen(name, control)})
         self._open()
@@ -271,14 +271,20 @@ class Workbench:
         options |= {"metric": self._metric} if self._metric and self._has_metric(method) else {}
         explorer = Explorer(data, **options | self._settings)
         explorer.open_with(self._settings_on_screen(explorer))
+        if self._explorer and not is_reread:  # the rows are the same, so a group can be followed
+            explorer.look_as(self._explorer)
         explorer.board.offer("standardize", recipe.scaling != "standardize")  # else it has nothing left to do
         self._show(explorer)
+        self._opened_with = self._method
 
     def _settings_on_screen(self, new: Explorer) -> dict[str, Any]:
         """The method's parameters outlive a change of label or scaling. Another shape may not suit them."""
         old = self._explorer
         is_alike = (
-            old and old.description.name == new.description.name and old.data.X.shape == new.data.X.shape
+            old
+            and self._opened_with == self._method
+            and old.data.X.shape == new.data.X.shape
+            and old.description.name == new.description.name
         )
         return old.choices() if old and is_alike else {}
 
