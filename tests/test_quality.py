@@ -48,9 +48,11 @@ def test_a_tie_with_the_last_neighbour_counts_and_other_ties_share_their_ranks()
     data, k, n = X[:, :3].round(), 7, len(X)
     distances = cdist(data, data, "sqeuclidean") + np.diag(np.full(n, np.inf))
     near, flagged = quality.false_neighbours(data, MAP, k)
-    false = np.take_along_axis(distances > np.sort(distances)[:, [k - 1]], near, 1)
+    last = np.sort(distances)[:, [k - 1]]
+    beyond, tied = (np.take_along_axis(mask, near, 1) for mask in (distances > last, distances == last))
+    false = beyond | (tied & (tied.cumsum(axis=1) > k - (distances < last).sum(axis=1, keepdims=True)))
     assert_array_equal(flagged, false)
-    excess = (false * (np.take_along_axis(rankdata(distances, axis=1), near, 1) - k)).sum(axis=1)
+    excess = (false * np.maximum(np.take_along_axis(rankdata(distances, axis=1), near, 1) - k, 1)).sum(axis=1)
     expected = 1 - 2 * excess / k / (2 * n - 3 * k - 1)
     assert_allclose(quality.trustworthiness(data, MAP, k, per_point=True), expected)
 

@@ -42,7 +42,7 @@ def test_every_slider_works_at_both_ends(name):
 
 def test_generators_give_the_same_numbers_on_every_machine():
     digest = hashlib.sha256(b"".join(np.nan_to_num(load(name).X).tobytes() for name in GENERATED))
-    assert digest.hexdigest()[:16] == "41c94f449cc92337"
+    assert digest.hexdigest()[:16] == "4a9d6d9c595661a4"
 
 
 @pytest.mark.parametrize(

@@ -137,11 +137,19 @@ def test_dissimilarities_are_never_taken_for_features(name):
 
 
 @pytest.mark.parametrize("name", PAIRWISE)
-@pytest.mark.parametrize("fault", [fault for fault in FAULTS if fault not in ("not square", "infinite")])
+@pytest.mark.parametrize(
+    "fault", [fault for fault in FAULTS if not fault.endswith(("square", "infinite", "triangle"))]
+)
 def test_faulty_dissimilarities_are_refused(name, fault):
     table, cause = FAULTS[fault]
     with pytest.raises(ValueError, match=cause):
         EXPLORERS[name](table)
+
+
+@pytest.mark.parametrize("name", PAIRWISE)
+@pytest.mark.parametrize("triangle", [np.triu, np.tril])
+def test_one_triangle_is_mirrored(name, triangle):
+    np.testing.assert_array_equal(EXPLORERS[name](triangle(D)).data.X, D)
 
 
 @pytest.mark.parametrize("name", PAIRWISE)

@@ -94,8 +94,14 @@ def test_a_series_of_labels_is_matched_by_its_index(name):
     np.testing.assert_array_equal(result(name, table, labels, max_iter=3), result(name, max_iter=3))
 
 
+def test_a_match_that_may_come_from_a_dropped_index_is_named():
+    with pytest.warns(UserWarning, match=r"matched by it.*to_numpy"):
+        assert KNN(1).fit(pd.DataFrame(X), pd.Series(Y)[::-1]).score(X, Y) == 1
+
+
 def test_the_scores_match_a_series_too():
-    table, labels = pd.DataFrame(X), pd.Series(Y).sample(frac=1, random_state=0)
+    table = pd.DataFrame(X, range(1, 61))
+    labels = pd.Series(Y, table.index).sample(frac=1, random_state=0)
     assert KNN(1).fit(X, Y).score(table, labels) == 1
     assert quality.scores(table, X, labels)["knn_accuracy"] == quality.knn_accuracy(table, labels) == 1
     assert expected_score(table, labels) == expected_score(X, Y)

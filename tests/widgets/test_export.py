@@ -103,7 +103,7 @@ def test_a_workbook_is_the_users_table_with_the_coordinates(tmp_path):
     table.loc["c", "u"] = np.nan
     view = explore(table, label=False)
     view.save(tmp_path / "table.xlsx")
-    saved = pd.read_excel(tmp_path / "table.xlsx", index_col="row", dtype={"ID": str})
+    saved = pd.read_excel(tmp_path / "table.xlsx", index_col="index", dtype={"ID": str})
     assert list(saved) == [*table, "x (2)", "y"]
     assert (saved.note["a"], saved.day["a"], saved.ID["b"]) == ("=1+1", table.day["a"], str(10**17 + 1))
     np.testing.assert_allclose(saved[["x (2)", "y"]].dropna(), view.frame.embedding)

@@ -78,7 +78,7 @@ def test_a_doubtful_column_changes_its_role_in_one_click():
 
 def test_the_grids_choices_can_be_set_from_python():
     view, _ = opened(HEADER, *LINES, colour="mass")
-    assert view.explorer.look().colour == 2
+    assert view.explorer.look().colour == "mass"
     view.controls["label"].value = "mass"
     view.controls["features"].value = ["bill", "year"]
     assert list(roles(view).values()) == ["name", "extra", "extra", "feature", "extra", "label", "feature"]

@@ -74,8 +74,8 @@ def dots(panel, n_rows):
 def check_map(title, caption, run, frame):
     """The loss, or the map itself, is what the settings in the title give."""
     X, Z, kind = run.rows.data.X, frame.embedding, type(run.template)
-    named = "cosine" if "distance cosine" in title else None
-    metric = named or ("precomputed" if run.rows.data.is_dissimilarity else "euclidean")
+    metric = next(iter(re.findall(r", distance (\w+)", title)), "euclidean")
+    metric = "precomputed" if run.rows.data.is_dissimilarity else metric
     if kind in (TSNE, SNE):
         own = {"dof": said(title, "tail (dof)", 1)} if kind is TSNE else {"symmetric": "Q on" in title}
         objective = kind(perplexity=said(title, "perplexity"), metric=metric, **own).objective(X)

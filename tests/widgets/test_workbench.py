@@ -233,7 +233,7 @@ def test_an_ambiguous_file_waits_to_be_settled(content, cause, control, value, h
         (MESSY, {"missing": "ignore"}, "missing must be"),
         (MESSY, {"decimal": ";"}, "decimal"),
         (MESSY, {"text": "proline"}, "needs a column of text"),
-        (MESSY, {"colour": "weight"}, "colour must be one of 'Cultivar'"),
+        (MESSY, {"colour": "weight"}, "no column 'weight' to colour by"),
         (MESSY, {"lable": "Cultivar"}, "lable"),
         (MESSY, {"method": "t-SNE", "perplexity": 500}, "erplexity"),
         (FRAME, {"y": [1, 2]}, "178 values"),
