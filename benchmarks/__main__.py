@@ -20,7 +20,10 @@ SECTIONS: dict[str, Callable[[], Rows]] = {
     **{name: partial(in_fresh_process, race_rows, name) for name in RACES},
     **{name: partial(_measure, "resources", name) for name in ("growth", "compiling", "avx2")},
     "memory": partial(_measure, "memory", "corners"),
-    **{name: partial(_measure, "widgets", name) for name in ("animation", "controls", "housekeeping")},
+    **{
+        name: partial(_measure, "widgets", name)
+        for name in ("animation", "controls", "selection", "housekeeping")
+    },
 }
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import Locator
+from playwright.sync_api import ElementHandle, Locator
 
 from benchmarks.data import fashion_components, fashion_pixels
 from dimwidgets.course.warmup import warm_up
@@ -53,6 +53,29 @@ def controls() -> Iterator[dict[str, str]]:
             )
             if listed:
                 yield {"Widget": f"`{cell}`", "Control to picture, ms": listed}
+
+
+def selection() -> Iterator[dict[str, str]]:
+    """A click on each entry of the legend in turn, and then on each ranked column."""
+    X, y = fashion_pixels()
+    cells = [
+        f'{name}(np.load("X.npy"), np.load("y.npy"))'
+        for name in ("TSNEExplorer", "PCAExplorer", "LDAExplorer")
+    ]
+    with _notebook(cells, X=X[:5000].astype(float), y=y[:5000]) as notebook:
+        for index, cell in enumerate(cells):
+            settle(view := notebook.run(index))
+            notebook.page.wait_for_timeout(3000)  # for the scores
+            row = {"Explorer": cell.partition("(")[0]}
+            for name, buttons in (
+                ("Selection", "button.dw-entry"),
+                ("Colour", ".dw-ranking [aria-pressed=false]"),
+            ):
+                waits = [_click(view, button) for button in view.locator(buttons).element_handles()]
+                row[f"{name}, ms: first, median, slowest"] = (
+                    f"{waits[0]:.0f}, {np.median(waits):.0f}, {max(waits):.0f}"
+                )
+            yield row
 
 
 def housekeeping() -> Iterator[dict[str, str]]:
@@ -107,6 +130,11 @@ def _latencies(notebook: Notebook, view: Locator, every_control: bool) -> dict[s
         view.evaluate("(view, move) => move?.(0)", mover)
         notebook.page.wait_for_timeout(100)
     return waits
+
+
+def _click(view: Locator, button: ElementHandle) -> float:
+    view.page.wait_for_timeout(300)
+    return float(view.evaluate("(view, button) => probes.latency(view, () => button.click())", button))
 
 
 def _cpu_share(notebook: Notebook) -> str:

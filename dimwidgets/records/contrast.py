@@ -8,7 +8,7 @@ There is no p-value: a group that was chosen by looking at the data differs in i
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,8 +40,9 @@ class Contrast:
     """What can be prepared once for a data set."""
 
     def __init__(self, columns: Columns) -> None:
-        self.columns, identifiers = columns, columns.data.report.identifiers if columns.data.report else ()
-        self.levels = {name: _levels(values, columns.features) for name, values in columns.categories.items()}
+        self.columns, report = columns, columns.data.report
+        identifiers, mapped = (report.identifiers, report.used) if report else ((), ())
+        self.levels = {name: _levels(values, name in mapped) for name, values in columns.categories.items()}
         self._others = {
             name: values for name, values in columns.quantities.items() if name not in identifiers
         }
@@ -94,17 +95,16 @@ def _moments(table: Array, group: Array) -> tuple[Array, Array]:
     return origin + total / known, np.maximum(squares / known - (total / known) ** 2, 0)
 
 
-def _levels(values: Array, features: Collection[str]) -> Levels:
-    """Without levels that only one row has, which are names, or words that are among the `features`."""
+def _levels(values: Array, is_mapped: bool) -> Levels:
+    """A level that only one row has is a name. The words of a mapped text are features already."""
     classes = by_label(values)
     names, n = np.array(classes.names, object), len(values)
     rows = sparse.csr_array((np.ones(n), classes.codes, np.arange(n + 1)), (n, len(names)))
-    is_wanted = np.ones(len(names), bool)
-    if len(names) > n / 2 and np.mean([bool(re.search(r"\w\w+\s+\w", name)) for name in names]) > 0.5:
+    is_prose = len(names) > n / 2 and np.mean([bool(re.search(r"\w\w+\s+\w", name)) for name in names]) > 0.5
+    if is_prose and not is_mapped:
         words = CountVectorizer(binary=True)
         rows, names = words.fit_transform(names)[classes.codes], words.get_feature_names_out()
-        is_wanted = ~pd.Index(names).isin(list(features))
-    is_wanted &= np.bincount(rows.indices, minlength=len(names)) > 1
+    is_wanted = np.bincount(rows.indices, minlength=len(names)) > 1
     return Levels(names[is_wanted].tolist(), rows[:, is_wanted])
 
 

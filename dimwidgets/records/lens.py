@@ -24,7 +24,10 @@ from dimwidgets.records.look import Look, colouring, find
 from dimwidgets.records.record import Shot
 from dimwidgets.records.runs import Run
 
-MOST_NAMED = 200
+MOST_NAMED, FEW_NAMED = (
+    200,
+    8,
+)  # selected rows: with names on show, and otherwise, as they would cover the group
 
 
 @dataclass(eq=False)
@@ -69,7 +72,7 @@ class Lens:
         found = find(subject, look.search)
         is_plain = not (found.size or look.selected.size or look.pinned.size) and look.focus is None
         names = subject.data.names if look.show == "names" and is_plain else None
-        images = subject.data.images if look.show == "images" and look.focus is None else None
+        images = subject.data.images if look.show == "images" and is_plain else None
         panel = map_panel(xy, colour, names=names, images=images, title=style.pop("title", title), **style)
         marks = list(panel.marks)
         if not is_plain:
@@ -102,6 +105,10 @@ class Lens:
         marks: list[Mark] = [Points(xy[pinned], size + 3, colour=INK, label="pinned")] if pinned.size else []
         rows = np.union1d(rows, pinned)
         marks.append(Points(xy[rows], size, rows=rows, colour=_of(colour, rows)))
+        if look.show == "images" and data.images is not None and look.focus is None:
+            every = data.images  # the same array in each frame, so that the canvas is sent it only once
+            images = self.run.subject.kept(("images", rows.tobytes()), lambda: every[rows])
+            marks.append(Thumbnails(xy[rows], images, colour=_of(colour, rows), fits=False))
         inspected = np.empty(0, int)
         if (row := look.focus) is not None:
             true, false = near or (inspected, inspected)
@@ -116,7 +123,11 @@ class Lens:
                     "fits": False,
                 }
                 marks.append(Thumbnails(xy[inspected], data.images[inspected], **style))
-        selected = look.selected if look.selected.size <= MOST_NAMED else inspected
+        selected = (
+            look.selected
+            if look.selected.size <= (MOST_NAMED if look.show == "names" else FEW_NAMED)
+            else inspected
+        )
         if data.names and (named := pd.unique(np.r_[inspected, found[:MOST_NAMED], selected])).size:
             texts = [data.names[row] for row in named]
             marks.append(Labels(xy[named], texts, bold=look.focus is None, required=1, fits=False))

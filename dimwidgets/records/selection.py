@@ -94,13 +94,15 @@ def _difference(contrast: Contrast, name: str, line: Any, group: Array, rest: Ar
         )
     values = contrast.columns[name].astype(float)
     both = [own[np.isfinite(own)] for own in (values[group], values[rest])]
+    if np.mean(values == 0) > 0.5 and np.nanmin(values) == 0:  # words and counts, whose mean says little
+        p, q = (float(np.mean(own > 0)) for own in both)
+        text = f"present in {p:.0%} against {q:.0%}"
+        return Difference(name, line.effect, text, [[1 - p, p], [1 - q, q]], "absent, present")
     # Each group's own quantiles: far outliers must not squeeze the picture, nor a small group fall outside.
     ends = np.array([np.quantile(own, [0.01, 0.99]) for own in both])
     low, high = ends.min(), ends.max()
     bars = [(np.histogram(own.clip(low, high), BINS, (low, high))[0] / len(own)).tolist() for own in both]
     text = f"mean {_number(line.group)} against {_number(line.rest)}"
-    if values.min() == 0 and np.mean(values == 0) > 0.5:  # words and counts, whose mean says little
-        text = "present in {:.0%} against {:.0%}".format(*(np.mean(own > 0) for own in both))
     return Difference(name, line.effect, text, bars, f"from {_number(low)} to {_number(high)}")
 
 

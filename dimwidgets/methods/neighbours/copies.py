@@ -30,7 +30,7 @@ class Copies:
         _, firsts, groups, counts = np.unique_all(keys)
         order = shuffle(len(firsts))  # or every tie would go to the lower key
         self.firsts, self.counts = firsts[order].astype(np.int32), counts[order].astype(np.int32)
-        self.groups: Array = np.argsort(order).astype(np.int32)[groups]
+        self.groups: Array = np.argsort(order)[groups]
 
     def __len__(self) -> int:
         return len(self.firsts)

@@ -17,6 +17,7 @@ from dimwidgets.kernels.threads import over_blocks, serial_blas
 
 CELL_ROWS = 160  # smaller cells rule out more pairs, larger ones multiply faster
 BLOCK_PRODUCTS = 2e10  # multiplications between two chances for Ctrl-C
+FEW_TIED = 100  # queries; for no more, comparing every pair is quicker than grouping the rows
 SKETCH_AXES, SKETCH_SAMPLE = 127, 1000
 SKETCH_SHARE = 0.55  # a sketch that holds less lets too many pairs through
 
@@ -142,7 +143,8 @@ class Tree:
         keys = np.concatenate(over_blocks(answer, len(selves), 1024, n_jobs=self.n_jobs))
         last, spare = split_keys(keys[:, k - 1 : k + 1])[1].T
         if (tied := np.flatnonzero(spare <= last * (1 + TIE))).size:
-            keys[tied, :k] = self.cells.search(take(queries, tied), selves[tied], k)
+            cells = self.cells if tied.size > FEW_TIED else Cells(self.rows, self.n_jobs, single=True)
+            keys[tied, :k] = cells.search(take(queries, tied), selves[tied], k)
         return keys[:, :k]
 
 

@@ -93,7 +93,7 @@ class Divergence:
 
     def as_map(self, Y: Array, dims: int) -> Array:
         """One line for each row of the data, in which copies share their point."""
-        return np.asarray(np.ascontiguousarray(Y[:dims].T).take(self.copies.groups, axis=0))
+        return np.asarray(np.stack([*Y[:dims]], axis=1).take(self.copies.groups, axis=0))
 
     @property
     def _mass(self) -> int:

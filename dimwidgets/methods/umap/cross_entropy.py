@@ -73,7 +73,7 @@ class CrossEntropy:
 
     def as_map(self, Y: Array) -> Array:
         """One line for each row of the data, in which copies share their point."""
-        return np.asarray(np.ascontiguousarray(Y.T).take(self.graph.copies.groups, axis=0))
+        return np.asarray(np.stack([*Y], axis=1).take(self.graph.copies.groups, axis=0))
 
     def curvatures(self) -> Array:
         """For each point, the most pull per unit of distance that its edges can give: a preconditioner."""
