@@ -202,7 +202,7 @@ def _is_axis(values: Array, is_ordered: Array, is_even: Array, heading: list[Any
     is_apart = ((top < low) | (top > high)).all() or (not (top % 1).any() and (values % 1 > 0).mean() > 0.6)
     is_scale = (is_even[0] and len(top) > 3) or (is_ordered[0] and is_ordered.mean() < 0.5)
     has_repeats, is_long = len(set(heading)) < len(heading), len(top) > 4 or is_even[0]
-    is_long |= 0 < top.max() < 10 * top.min()  # unlike a large first row in columns of other units
+    is_long |= len(top) > 3 and 0 < top.max() < 10 * top.min()  # unlike a large first row in several units
     is_design = is_far and len(set(top)) <= len(top) / 2  # such as the doses 0, 100, 0, 100
     is_odd = ((is_far or is_apart) and is_scale and is_long) or (is_apart and (has_repeats or is_design))
     return bool(is_odd and len(top) > 2 and len(set(top)) > 1)

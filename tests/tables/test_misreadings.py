@@ -53,3 +53,8 @@ def test_a_bare_triangle_may_have_numbered_sites():
 def test_the_users_table_keeps_what_was_no_number():
     data = read("name,a,b,c,d", "x,<0.5,1.5 b,3,4", *LINES, missing="impute")
     assert data.table.iloc[0].tolist() == ["x", "<0.5", "1.5 b", 3, 4]
+
+
+def test_an_empty_column_in_a_table_of_distances_is_left_out():
+    data = read("town,ash,note,elm,oak", "ash,0,,3,4", "elm,3,,0,5", "oak,4,,5,0")
+    assert (data.is_dissimilarity, data.names, data.X[2].tolist()) == (True, ("ash", "elm", "oak"), [4, 5, 0])
