@@ -99,7 +99,8 @@ class Selection:
     is_pinned: bool
     cohesion: str = ""
     differences: Sequence[Difference] = ()
-    images: Array | None = None
+    images: Mapping[str, Array] | None = None
+    """By their captions."""
     rows: Array | None = None
     table: Mapping[str, Sequence[str]] | None = None
     colour: str = ""

@@ -10,7 +10,7 @@ import pandas as pd
 
 from dimwidgets import quality
 from dimwidgets.arrays import Array
-from dimwidgets.drawing.colours import INK, Colouring, by_value
+from dimwidgets.drawing.colours import INK, MUTED, Colouring, by_value
 from dimwidgets.drawing.marks import Labels, Mark, Points, Thumbnails
 from dimwidgets.drawing.scene import Panel
 from dimwidgets.methods.base.forces import Explanation
@@ -81,7 +81,9 @@ class Lens:
                 if truth is None or look.focus is None
                 else self._neighbours(look.focus, embedding, truth)
             )
+            pinned = Points(xy[look.pinned], Points(xy).size + 3, colour=MUTED, label="pinned")
             marks = [
+                *([pinned] if look.pinned.size else []),
                 *(replace(mark, opacity=0.35) for mark in marks),
                 *self._highlights(xy, colour, found, near),
             ]
@@ -101,10 +103,7 @@ class Lens:
     ) -> list[Mark]:
         look, data = self.look, self.run.subject.data
         rows = np.union1d(found, look.selected)
-        size, pinned = Points(xy).size + 2, look.pinned
-        marks: list[Mark] = [Points(xy[pinned], size + 3, colour=INK, label="pinned")] if pinned.size else []
-        rows = np.union1d(rows, pinned)
-        marks.append(Points(xy[rows], size, rows=rows, colour=_of(colour, rows)))
+        marks: list[Mark] = [Points(xy[rows], Points(xy).size + 2, rows=rows, colour=_of(colour, rows))]
         if look.show == "images" and data.images is not None and look.focus is None:
             every = data.images  # the same array in each frame, so that the canvas is sent it only once
             images = self.run.subject.kept(("images", rows.tobytes()), lambda: every[rows])

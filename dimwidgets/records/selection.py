@@ -107,17 +107,22 @@ def _difference(contrast: Contrast, name: str, line: Any, group: Array, rest: Ar
 
 
 def _number(value: float) -> str:
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}"
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.3g}"
 
 
-def _images(images: Array, group: Array, rest: Array) -> Array:
-    """In colour: the group's mean, the rest's, and where the group is darker (blue) or lighter (amber)."""
+def _images(images: Array, group: Array, rest: Array) -> dict[str, Array]:
+    """By their captions, each as a stack of one RGB picture: the group's mean, the rest's, the difference."""
     means = [images[rows].mean(axis=0, dtype=np.float32) for rows in (group, rest)]
     first, second = (np.broadcast_to(np.atleast_3d(mean), (*mean.shape[:2], 3)) for mean in means)
-    lighter = (first - second).mean(axis=2, keepdims=True)
-    amber, blue = (np.frombuffer(bytes.fromhex(colour[1:]), np.uint8) for colour in (AMBER, BLUE))
-    tint = (np.where(lighter > 0, amber, blue) - 255.0) * np.abs(lighter) / (np.abs(lighter).max() or 1)
-    return np.array([first, second, 255 + tint]).round().astype(np.uint8)
+    more = (first - second) / (np.abs(first - second).max() or 1)
+    if images.ndim == 4:
+        difference = {"difference, on grey": 127.5 * (1 + more)}
+    else:
+        amber, blue = (np.frombuffer(bytes.fromhex(colour[1:]), np.uint8) for colour in (AMBER, BLUE))
+        tint = (np.where(more > 0, amber, blue) - 255.0) * np.abs(more)
+        difference = {"darker (blue), lighter (amber)": 255 + tint}
+    pictures = {"mean, selected": first, "mean, the others": second} | difference
+    return {caption: picture[None].round().astype(np.uint8) for caption, picture in pictures.items()}
 
 
 def _table(subject: Subject, group: Array, names: Sequence[str]) -> dict[str, list[str]]:
@@ -134,6 +139,5 @@ def _table(subject: Subject, group: Array, names: Sequence[str]) -> dict[str, li
 
 def _cell(value: Any) -> str:
     """Enough digits for an identifier, and not so many that undoing the standardising shows."""
-    return (
-        f"{value:.12g}" if isinstance(value, float) and abs(value) > 1e5 else label_text(value)[:LONGEST_CELL]
-    )
+    is_long = isinstance(value, float) and abs(value) > 1e5
+    return f"{value:.12g}" if is_long else label_text(value)[:LONGEST_CELL]

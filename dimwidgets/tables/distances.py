@@ -58,15 +58,19 @@ def in_row_order(columns: list[Column], sites: Column | None) -> list[Column] | 
 
 def with_sites(table: Table) -> Table:
     """In a table of distances, the first column names the sites even by number, and no other is a code."""
-    block = [column for column in table.columns if column.kind not in ("text", "category")]
+    numbers = [column for column in table.columns if column.kind not in ("text", "category")]
     count, first = len(table.row_numbers), table.columns[0]
-    if len(filled := [column for column in block if column.kind != "empty"]) >= count:
-        block = filled  # otherwise an empty column may be the last of a triangle
-    sites = block.pop(0) if len(block) == count + 1 else first if first.kind == "text" else table.index
-    square = in_row_order(block, sites) or block
-    if len(block) != count or (sites and sites.kind == "empty"):
-        return table
-    if not looks_like_distances(np.column_stack([c.numbers for c in square])):
+    sites: Column | None
+    # An empty column may be the last of a triangle, or no part of the table.
+    for block in [column for column in numbers if column.kind != "empty"], numbers:
+        if len(block) == count + 1 and block[0].kind != "empty":
+            sites, block = block[0], block[1:]
+        else:
+            sites = first if first.kind == "text" else table.index
+        square = in_row_order(block, sites) or block
+        if len(block) == count and looks_like_distances(np.column_stack([c.numbers for c in square])):
+            break
+    else:
         return table
     changed = {column: replace(column, kind="number", doubt="") for column in block}
     if sites:

@@ -154,12 +154,22 @@ def test_pictures_show_the_groups_mean_and_its_difference():
     view.selected = digits.y == 0
     told = view.scene().selection
     means = [digits.images[rows].mean(axis=0) for rows in (digits.y == 0, digits.y != 0)]
-    assert_allclose(told.images[:2, :, :, 0], means, atol=0.51)
-    red, _, blue = told.images[2, 4, 4]  # the hole of a 0 is lighter than the others' ink
+    images = np.concatenate(list(told.images.values()))
+    assert_allclose(images[:2, :, :, 0], means, atol=0.51)
+    red, _, blue = images[2, 4, 4]  # the hole of a 0 is lighter than the others' ink
     assert red > blue
     assert [line.name for line in told.differences] == [digits.label_name]
     view.controls["colour"].value = "none"
     assert (view.scene().selection.differences, list(view.scene().selection.table)) == ([], ["row"])
+
+
+def test_colour_pictures_differ_in_each_channel():
+    pixels = random.integers(90, 110, (20, 4, 4, 3), dtype=np.uint8)
+    pixels[:10] += np.array([80, 0, 176], np.uint8)  # redder and less blue, but no lighter
+    view = PCAExplorer(pixels)
+    view.selected = range(10)
+    difference = view.scene().selection.images["difference, on grey"]
+    assert_allclose(difference.mean(axis=(0, 1, 2)), [255, 128, 0], atol=15)
 
 
 def test_cohesion_tells_a_cluster_from_an_artefact_and_from_two():

@@ -119,9 +119,8 @@ class Neighbours:
     def nearest_distinct(self, k: int) -> tuple[Array, Array]:
         """As `nearest`, among the distinct rows and in their numbering; all, if they are fewer than `k`."""
         k = min(int(k), self.distinct.most_neighbours)
-        if (
-            self._keys.shape[1] < k
-        ):  # `_keys` is only ever replaced by a wider array, so reading needs no lock
+        # `_keys` is only ever replaced by a wider array, so reading needs no lock.
+        if self._keys.shape[1] < k:
             with self._lock:
                 if self._keys.shape[1] < k:  # unless another thread found them while this one waited
                     # One more, which tells `are_near` whether the last is tied.

@@ -50,7 +50,7 @@ export class SelectionPanel {
     element("div", "dw-cohesion", this.node, { textContent: cohesion });
     const body = element("div", "dw-answers", this.node);
     const [contrast, other] = [element("div", "dw-contrast", body), is_pinned ? "pinned" : "the rest"];
-    if (images) addImages(contrast, images, other);
+    if (images) addImages(contrast, images);
     if (differences.length) this.addRanking(contrast, differences, other);
     this.table = new RowTable(body, this.stage, rows, table);
   }
@@ -93,11 +93,11 @@ function addBars(parent, bars) {
   }
 }
 
-/** @param {Element} parent @param {Uint8Array} images @param {string} other */
-function addImages(parent, images, other) {
+/** @param {Element} parent @param {[string, Uint8Array][]} images */
+function addImages(parent, images) {
   const strip = element("div", "dw-means", parent);
-  for (const [k, textContent] of ["mean, selected", `mean, ${other}`, "darker (blue), lighter (amber)"].entries()) {
-    const [figure, image] = [element("figure", "", strip), imageOf(images, k)];
+  for (const [textContent, pixels] of images) {
+    const [figure, image] = [element("figure", "", strip), imageOf(pixels)];
     const properties = { width: image.width, height: image.height, role: "img", ariaLabel: textContent };
     element("canvas", "", figure, properties).getContext("2d").drawImage(image, 0, 0);
     element("figcaption", "dw-muted", figure, { textContent });

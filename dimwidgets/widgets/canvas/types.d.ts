@@ -11,7 +11,7 @@ export type Selection = {
   is_pinned: boolean;
   cohesion: string;
   differences: Difference[];
-  images: Uint8Array | null;
+  images: [string, Uint8Array][] | null;
   rows: Int32Array | null;
   table: [string, string[]][];
   colour: string;
