@@ -61,8 +61,9 @@ def with_sites(table: Table) -> Table:
     numbers = [column for column in table.columns if column.kind not in ("text", "category")]
     count, first = len(table.row_numbers), table.columns[0]
     sites: Column | None
-    # An empty column may be the last of a triangle, or no part of the table.
-    for block in [column for column in numbers if column.kind != "empty"], numbers:
+    # An empty column may end a triangle or be no part of the table, and then one column too many is no name.
+    filled = [column for column in numbers if column.kind != "empty"]
+    for block in (filled, numbers) if first.kind == "text" else (numbers, filled):
         if len(block) == count + 1 and block[0].kind != "empty":
             sites, block = block[0], block[1:]
         else:
