@@ -131,7 +131,8 @@ export class Stage {
     setText(this.status, (!state.outage && state.status) || "");
     setText(this.outage, state.outage ?? "");
     setText(this.error, state.error ?? "");
-    update(this.selection.node, { disabled: Boolean(state.outage) });
+    const senders = [this.selection.node, ...this.legends.querySelectorAll("button.dw-entry")];
+    for (const node of senders) update(node, { disabled: Boolean(state.outage) });
     this.toolbar.showState(state);
   }
 

@@ -81,8 +81,9 @@ class Explorer(Selecting):
         )
         self.has_timeline, self.height = self._dials.has_timeline, self.description.height
         is_filmed = self.has_timeline or self.description.plan.sweeps
-        self.formats = tuple(suffix for suffix in self.formats if is_filmed or suffix != "gif")
-        self.formats += ("map.pdf",)
+        formats = [suffix for suffix in self.formats if is_filmed or suffix != "gif"]
+        formats.insert(formats.index("pdf") + 1, "map.pdf")
+        self.formats = tuple(formats)
         super().__init__()
         self.seed = self._first_seed = seed or 0
         self._look = Look()
