@@ -115,6 +115,24 @@ def test_only_enter_chooses_from_the_save_menu(notebook, view):
     expect(save).to_be_focused()
 
 
+def test_arrows_move_through_the_open_save_menu(notebook, view):
+    page = notebook.page
+    view.locator(".dw-save").focus()
+    for key in ["ArrowDown"] * 4 + ["ArrowUp"]:
+        page.keyboard.press(key)
+    expect(view.locator(".dw-save option[value=svg]")).to_be_focused()
+    page.keyboard.press("Escape")
+
+
+def test_jupyters_letters_do_nothing_on_a_focused_button(notebook, view):
+    page, button = notebook.page, view.locator(".dw-reseed")
+    button.focus()
+    for key in "bdd":
+        page.keyboard.press(key)
+    expect(button).to_be_focused()
+    expect(page.locator(".jp-Cell")).to_have_count(len(CELLS))
+
+
 def test_arrows_turn_the_cloud_and_its_shadow_follows(notebook):
     view = notebook.run(1)
     shadow = view.locator(".dw-plot")

@@ -34,7 +34,8 @@ export function listenToKeys(stage, signal) {
   /** @param {KeyboardEvent} event */
   const press = (event) => {
     if (!(event.target instanceof Element && node.contains(event.target))) return;
-    node.toggleAttribute("data-lm-suppress-shortcuts", !isJupyters(event));
+    // On the focused element itself: Jupyter's shortcuts match it before they look at its parents.
+    event.target.toggleAttribute("data-lm-suppress-shortcuts", !isJupyters(event));
     if (event.target.tagName === "OPTION") return; // an open menu keeps every key
     const cell = node.closest(".jp-Cell");
     if (event.key === "Escape" && cell instanceof HTMLElement) cell.focus({ preventScroll: true });
