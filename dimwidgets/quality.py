@@ -15,7 +15,7 @@ from scipy import sparse
 
 from dimwidgets.arrays import Array
 from dimwidgets.kernels.quality import centred_ranks, excess_ranks
-from dimwidgets.kernels.threads import over_blocks
+from dimwidgets.kernels.threads import joined_blocks, over_blocks
 from dimwidgets.labels import are_classes, matched
 from dimwidgets.methods.base.inputs import as_classes, check_label_count, check_number
 from dimwidgets.methods.knn import leave_one_out
@@ -204,8 +204,7 @@ def _summary(values: Array, per_point: bool) -> Array | float:
 
 
 def _by_blocks(measure: Callable[[Array], Array], rows: Array, n_jobs: int | None) -> Array:
-    parts = over_blocks(lambda start, stop: measure(rows[start:stop]), len(rows), BLOCK_ROWS, n_jobs=n_jobs)
-    return np.concatenate([np.empty(0), *parts])
+    return joined_blocks(lambda at: measure(rows[at]), len(rows), BLOCK_ROWS, n_jobs)
 
 
 def _by_lot(one: Neighbours, other: Neighbours) -> Array:

@@ -15,7 +15,10 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 from weakref import WeakSet
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
+
+from dimwidgets.arrays import Array
 
 Result = TypeVar("Result")
 
@@ -95,6 +98,12 @@ def over_blocks(
             if not helper.cancel():  # a helper that a busy pool never started is not waited for
                 helper.result()
     return [results[start] for start in starts]
+
+
+def joined_blocks(measure: Callable[[slice], Array], count: int, block: int, n_jobs: int | None) -> Array:
+    """As `over_blocks`, for a `measure` that takes a slice, and whose arrays are joined end to end."""
+    parts = over_blocks(lambda start, stop: measure(slice(start, stop)), count, block, n_jobs=n_jobs)
+    return np.concatenate(parts) if parts else np.empty(0)
 
 
 def interruptibly(function: Callable[..., Result], array: Any, *args: Any, **keywords: Any) -> Result:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from dimwidgets.arrays import Array, shuffle
-from dimwidgets.kernels.threads import over_blocks
+from dimwidgets.kernels.threads import joined_blocks
 
 BLOCK_CELLS = 2**17
 
@@ -77,17 +77,18 @@ def copies_of_rows(table: Array, n_jobs: int | None = None) -> Copies:
     varies = table.max(axis=0) > lowest  # nor does a constant column change it
     direction[varies] = np.random.default_rng(0).uniform(1, 2, varies.sum())
 
-    def by_blocks(measure: Any, count: int) -> Array:
-        parts = over_blocks(lambda a, b: measure(slice(a, b)), count, block, n_jobs=n_jobs)
-        return np.concatenate([np.empty(0), *parts])
-
     # Not a matrix product, whose rounding depends on a row's place in the table.
     block = 1 + BLOCK_CELLS // table.shape[1]
-    heights = by_blocks(lambda rows: ((table[rows] - lowest) * direction).sum(axis=1), len(table))
+    heights = joined_blocks(
+        lambda rows: ((table[rows] - lowest) * direction).sum(axis=1), len(table), block, n_jobs
+    )
     _, firsts, ranks, counts = np.unique_all(heights)
     level = np.flatnonzero(counts[ranks] > 1)
-    differ = by_blocks(
-        lambda at: (table[level[at]] != table[firsts[ranks[level[at]]]]).any(axis=1), len(level)
+    differ = joined_blocks(
+        lambda at: (table[level[at]] != table[firsts[ranks[level[at]]]]).any(axis=1),
+        len(level),
+        block,
+        n_jobs,
     )
     keys = ranks * len(table)
     if differ.any():  # a huge column has drowned the others, so the rows' bytes decide

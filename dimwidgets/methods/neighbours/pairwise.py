@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from dimwidgets.arrays import Array
-from dimwidgets.kernels.threads import over_blocks, serial_blas
+from dimwidgets.kernels.threads import joined_blocks, serial_blas
 from dimwidgets.methods.axes import fix_signs
 from dimwidgets.methods.base.inputs import as_features, as_table
 from dimwidgets.methods.base.metrics import BLOCK_CELLS as MEASURED_CELLS
@@ -71,8 +71,7 @@ class Pairwise:
         return np.square(np.fmin(distances / np.float64(self.scale), FARTHEST)).astype(np.float32)
 
     def _by_blocks(self, measure: Callable[[slice], Array], count: int) -> Array:
-        parts = over_blocks(lambda a, b: measure(slice(a, b)), count, self._block, n_jobs=self.n_jobs)
-        return np.concatenate(parts)
+        return joined_blocks(measure, count, self._block, self.n_jobs)
 
 
 class Measured(Pairwise):
